@@ -10,3 +10,24 @@ help: ## List every target.
 
 .PHONY: tools
 tools: $(CONTROLLER_GEN) $(CLUSTER_TOOLS) $(GOLANGCI_LINT) $(KUBEBUILDER) ## Build every pinned tool.
+
+.PHONY: build
+build: ## Build the operator into bin/.
+	go build -o bin/taintkeeper .
+
+.PHONY: generate
+generate: $(CONTROLLER_GEN) ## Regenerate deep copies, CRDs and the operator's role.
+	$(CONTROLLER_GEN) object crd rbac:roleName=taintkeeper paths='{.,./api/...,./controllers/...}' \
+		output:crd:dir=config/crd/bases output:rbac:dir=config/rbac
+
+.PHONY: check-generated
+check-generated: generate ## Fail if a generated file or go.mod is out of date. Needs a clean checkout.
+	go mod tidy -diff
+	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run make generate and commit the result."; exit 1; }
+
+PKGS ?= ./...
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint, on PKGS if given.
+	go vet $(PKGS)
+	$(GOLANGCI_LINT) run $(PKGS)

@@ -1,0 +1,107 @@
+// Package lease says what a NodeTaintLease wants at a given time.
+package lease
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/gitops"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
+)
+
+// Lease is a NodeTaintLease with its spec parsed and its defaults filled in.
+type Lease struct {
+	*v1alpha1.NodeTaintLease
+
+	Nodes nodes.Selection
+	// Start and End bound the lease's term. End is zero for a permanent lease.
+	Start, End time.Time
+	// Eviction has its mode set if, and only if, the lease has a NoExecute taint.
+	Eviction v1alpha1.Eviction
+	// Paused is true if the lease, its window or the whole cluster is paused.
+	Paused bool
+	// Invalid says why the spec cannot be acted on. Such a lease keeps what it holds and takes nothing.
+	Invalid error
+	// RecreatedBy names the tool that may have made this drain again, with only its creation to count a duration from.
+	// Such a lease takes no node, lest an old drain be replayed.
+	RecreatedBy string
+}
+
+// Parse reads a lease. The object must have its creation time.
+func Parse(object *v1alpha1.NodeTaintLease) *Lease {
+	spec := object.Spec
+	l := &Lease{NodeTaintLease: object, Paused: v1alpha1.IsPaused(object)}
+	l.Nodes, l.Invalid = nodes.Select(spec.NodeSelection)
+	l.Start = cmp.Or(spec.StartTime.Get(), object.CreationTimestamp.Time).UTC()
+	l.End = spec.ExpirationTime.Get().UTC()
+	if spec.Duration != "" {
+		l.End = l.Start.Add(spec.Duration.Or(0))
+	}
+	if l.hasEffect(corev1.TaintEffectNoExecute) {
+		if spec.Eviction != nil {
+			l.Eviction = *spec.Eviction
+		}
+		l.Eviction.Mode = cmp.Or(l.Eviction.Mode, v1alpha1.ModeStaged)
+	}
+	if l.Disruptive() && spec.Duration != "" && spec.StartTime == nil {
+		l.RecreatedBy = gitops.RecreatedBy(object)
+	}
+	return l
+}
+
+func (l *Lease) hasEffect(effect corev1.TaintEffect) bool {
+	return slices.ContainsFunc(l.Spec.Taints, func(t v1alpha1.Taint) bool { return t.Effect == effect })
+}
+
+// Evicts reports whether the lease has a NoExecute taint.
+func (l *Lease) Evicts() bool { return l.Eviction.Mode != "" }
+
+// Disruptive reports whether the lease evicts or cordons, and so counts towards the blast radius.
+func (l *Lease) Disruptive() bool { return l.Evicts() || l.Spec.Cordon }
+
+// Closes reports whether the lease keeps new pods off its nodes.
+func (l *Lease) Closes() bool { return l.Disruptive() || l.hasEffect(corev1.TaintEffectNoSchedule) }
+
+// Started reports whether the term has begun. Without a startTime it has, even if the API server's clock is ahead.
+func (l *Lease) Started(now time.Time) bool { return l.Spec.StartTime == nil || !now.Before(l.Start) }
+
+// Expired reports whether the term is over.
+func (l *Lease) Expired(now time.Time) bool { return !l.End.IsZero() && !now.Before(l.End) }
+
+// Covers reports whether the lease applies to the node, whatever the time.
+func (l *Lease) Covers(node *corev1.Node) bool {
+	return l.Nodes.Matches(node) && !l.Exempts(node)
+}
+
+// Exempts reports whether the node is marked free of this lease.
+func (l *Lease) Exempts(node *corev1.Node) bool { return !l.Spec.Permanent && v1alpha1.IsExempt(node) }
+
+// Takes reports whether the lease may take nodes that it does not hold yet, limits aside.
+func (l *Lease) Takes(now time.Time) bool {
+	return l.Started(now) && !l.Expired(now) && !l.Paused && l.Invalid == nil && l.RecreatedBy == ""
+}
+
+// Keeps reports whether the lease goes on holding the nodes that it covers.
+func (l *Lease) Keeps(now time.Time) bool {
+	return l.Started(now) && (!l.Expired(now) || l.Spec.OnExpiry == v1alpha1.ExpiryHold)
+}
+
+// NextChange returns the next time at which the lease wants something else, or zero if there is none.
+func (l *Lease) NextChange(now time.Time) time.Time {
+	switch {
+	case !l.Started(now):
+		return l.Start
+	case !l.Expired(now):
+		return l.End
+	}
+	return time.Time{}
+}
+
+// CompareAge orders leases first come, first served.
+func CompareAge(a, b *Lease) int {
+	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name))
+}

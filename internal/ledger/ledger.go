@@ -1,0 +1,179 @@
+// Package ledger reads and writes the node annotation that says which lease holds what on a node.
+// Release works from the ledger alone, which is why leases need no finalizers.
+package ledger
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+)
+
+// Version is the format that this release writes.
+const Version = 1
+
+// Ledger is what leases hold on one node, and what we put there for them.
+type Ledger struct {
+	Version int `json:"version"`
+	// Holds is sorted by lease.
+	Holds []Hold `json:"leases,omitempty"`
+	// Taints are the taints on the node that holds rely on.
+	Taints []Entry `json:"taints,omitempty"`
+	// Cordon says where the cordon came from. It outlasts the holds while another tool is at work on the node.
+	Cordon Origin `json:"cordon,omitempty"`
+	// Marks are the keys of the labels and annotations that we added to keep autoscalers and remediation away.
+	Marks []string `json:"marks,omitempty"`
+}
+
+// Origin says whether we put something on the node, and so may take it off.
+type Origin string
+
+// The origins.
+const (
+	// Ours goes with the last hold that wants it.
+	Ours Origin = "Ours"
+	// Found was there first, and stays unless a lease adopts it.
+	Found Origin = "Found"
+)
+
+// Entry is a taint on the node that some hold relies on.
+type Entry struct {
+	v1alpha1.Taint
+	Origin Origin `json:"origin"`
+	// Since is when it was last written, or found.
+	Since time.Time `json:"since"`
+}
+
+// Hold is one lease's share of a node.
+type Hold struct {
+	Lease  string `json:"name"`
+	Owner  string `json:"owner"`
+	Reason string `json:"reason"`
+	// Window names the window that made the lease.
+	Window string    `json:"window,omitempty"`
+	Since  time.Time `json:"since"`
+	// Until is zero for a permanent lease.
+	Until  time.Time `json:"until,omitzero"`
+	Claims []Claim   `json:"taints,omitempty"`
+	Cordon bool      `json:"cordon,omitempty"`
+	// Adopts is true if what was found on the node goes with this hold.
+	Adopts bool `json:"adopts,omitempty"`
+	// WasDown is true while the node has been down ever since it was taken, and so uses no slot.
+	WasDown bool `json:"wasDown,omitempty"`
+
+	Drain
+}
+
+// Claim is a taint as a lease declares it. What the node carries for a NoExecute claim depends on the hold's mode.
+type Claim struct {
+	v1alpha1.Taint
+	// Since is what tolerationSeconds count from.
+	Since time.Time `json:"since"`
+	// Enforced is true once a Staged hold has stepped to the real taint.
+	Enforced bool `json:"enforced,omitempty"`
+}
+
+// Drain is how far the emptying of the node has come. It is zero for a hold that evicts nothing.
+type Drain struct {
+	Mode v1alpha1.EvictionMode `json:"mode,omitempty"`
+	// DrainedAt is when the pods were seen gone and their volumes detached.
+	DrainedAt time.Time `json:"drainedAt,omitzero"`
+	// Paused and ResumedAt keep a pause from using up eviction.timeout.
+	Paused    bool      `json:"paused,omitempty"`
+	ResumedAt time.Time `json:"resumedAt,omitzero"`
+	// Returning names the workloads, as namespace/Kind/name, whose pods came back each time they were evicted.
+	Returning []string `json:"returning,omitempty"`
+}
+
+// Drained reports whether the node is empty for this hold.
+func (d Drain) Drained() bool { return !d.DrainedAt.IsZero() }
+
+// Evicts reports whether the hold has a NoExecute claim.
+func (d Drain) Evicts() bool { return d.Mode != "" }
+
+// Permanent reports whether the hold has no end.
+func (h Hold) Permanent() bool { return h.Until.IsZero() }
+
+// Claim returns the hold's claim on exactly this taint.
+func (h Hold) Claim(taint v1alpha1.Taint) (Claim, bool) {
+	return find(h.Claims, func(c Claim) bool { return c.Taint == taint })
+}
+
+// Hold returns the hold of the named lease.
+func (l Ledger) Hold(lease string) (Hold, bool) {
+	return find(l.Holds, func(h Hold) bool { return h.Lease == lease })
+}
+
+// Entry returns the record of exactly this taint.
+func (l Ledger) Entry(taint v1alpha1.Taint) (Entry, bool) {
+	return find(l.Taints, func(e Entry) bool { return e.Taint == taint })
+}
+
+func find[T any](items []T, matches func(T) bool) (item T, found bool) {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i], true
+	}
+	return item, false
+}
+
+// Empty reports whether there is nothing to record.
+func (l Ledger) Empty() bool {
+	return len(l.Holds) == 0 && len(l.Taints) == 0 && l.Cordon == "" && len(l.Marks) == 0
+}
+
+// Encode returns the annotation's value, or "" for an empty ledger.
+func (l Ledger) Encode() (string, error) {
+	if l.Empty() {
+		return "", nil
+	}
+	l.Version = Version
+	text, err := json.Marshal(l)
+	return string(text), err
+}
+
+// Decode reads the annotation's value.
+func Decode(text string) (Ledger, error) {
+	var l Ledger
+	// A field of the wrong type does not stop the decoder, so a newer format still yields its version.
+	err := json.Unmarshal([]byte(text), &l)
+	switch {
+	case l.Version > Version:
+		return Ledger{}, fmt.Errorf("it has version %d, and this release reads version %d", l.Version, Version)
+	case err != nil:
+		return Ledger{}, err
+	case l.Version != Version:
+		return Ledger{}, errors.New("it has no version")
+	}
+	for i, hold := range l.Holds {
+		if hold.Lease == "" || (i > 0 && l.Holds[i-1].Lease >= hold.Lease) {
+			return Ledger{}, errors.New("its leases are not named, unique and sorted")
+		}
+	}
+	return l, nil
+}
+
+// Node is a node with its ledger read.
+type Node struct {
+	*corev1.Node
+	Ledger Ledger
+	// Unreadable says why the ledger could not be read. Nothing is written to such a node.
+	Unreadable error
+}
+
+// Read decodes the node's ledger. A node without the annotation has an empty one.
+func Read(node *corev1.Node) *Node {
+	text, found := node.Annotations[v1alpha1.LedgerAnnotation]
+	if !found {
+		return &Node{Node: node}
+	}
+	l, err := Decode(text)
+	if err != nil {
+		err = fmt.Errorf("annotation %s is unreadable: %w", v1alpha1.LedgerAnnotation, err)
+	}
+	return &Node{Node: node, Ledger: l, Unreadable: err}
+}

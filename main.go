@@ -1,0 +1,105 @@
+// Taintkeeper is the operator: flags and wiring.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+)
+
+type options struct {
+	namespace     string
+	workNamespace string
+	leaderElect   bool
+	metricsAddr   string
+	metricsSecure bool
+	probeAddr     string
+	pprofAddr     string
+	log           zap.Options
+}
+
+func parseFlags() options {
+	var o options
+	flag.StringVar(&o.namespace, "namespace", "taintkeeper-system", "The operator's own namespace.")
+	flag.StringVar(&o.workNamespace, "work-namespace", "taintkeeper-work", "Where windows find CronJobs and run Jobs.")
+	flag.BoolVar(&o.leaderElect, "leader-elect", false, "Elect a leader, so that several replicas can run.")
+	flag.StringVar(&o.metricsAddr, "metrics-bind-address", "0", "Address of the metrics endpoint; 0 turns it off.")
+	flag.BoolVar(&o.metricsSecure, "metrics-secure", true, "Serve metrics over HTTPS, to authorized clients only.")
+	flag.StringVar(&o.probeAddr, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
+	flag.StringVar(&o.pprofAddr, "pprof-bind-address", "0", "Address of the Go profiler; 0 turns it off.")
+	o.log.BindFlags(flag.CommandLine)
+	flag.Parse()
+	return o
+}
+
+func main() {
+	o := parseFlags()
+	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&o.log)))
+	if err := run(o); err != nil {
+		ctrl.Log.Error(err, "The operator stopped")
+		os.Exit(1)
+	}
+}
+
+func run(o options) error {
+	ctx := ctrl.SetupSignalHandler()
+	mgr, err := newManager(o)
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+// Leader election, and the checks of who may read metrics:
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=taintkeeper-system
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=taintkeeper,verbs=get;update,namespace=taintkeeper-system
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
+
+func newManager(o options) (ctrl.Manager, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, fmt.Errorf("finding the cluster: %w", err)
+	}
+	scheme := runtime.NewScheme()
+	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1alpha1.AddToScheme)
+	if err := kinds.AddToScheme(scheme); err != nil {
+		return nil, err
+	}
+	metrics := metricsserver.Options{BindAddress: o.metricsAddr, SecureServing: o.metricsSecure}
+	if o.metricsSecure {
+		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
+	mgr, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme:                        scheme,
+		Cache:                         cache.Options{DefaultTransform: cache.TransformStripManagedFields()},
+		Client:                        client.Options{FieldOwner: "taintkeeper"},
+		Metrics:                       metrics,
+		HealthProbeBindAddress:        o.probeAddr,
+		PprofBindAddress:              o.pprofAddr,
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              "taintkeeper",
+		LeaderElectionNamespace:       o.namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
+		return nil, err
+	}
+	return mgr, mgr.AddReadyzCheck("ping", healthz.Ping)
+}
