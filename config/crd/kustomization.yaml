@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
 - bases/taintkeeper.io_nodetaintleases.yaml
 - bases/taintkeeper.io_taintpolicies.yaml
+- bases/taintkeeper.io_maintenancewindows.yaml
