@@ -4,3 +4,4 @@ resources:
 - bases/taintkeeper.io_nodetaintleases.yaml
 - bases/taintkeeper.io_taintpolicies.yaml
 - bases/taintkeeper.io_maintenancewindows.yaml
+- bases/taintkeeper.io_tolerationpolicies.yaml

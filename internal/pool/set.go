@@ -1,0 +1,86 @@
+// Package pool decides what TolerationPolicies mean for a pod: which select it, what they add to it,
+// and whether it is an outsider on an exclusive taint.
+package pool
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+)
+
+// SparedPrefix begins the names of OpenShift's own namespaces, which no policy touches.
+const SparedPrefix = "openshift-"
+
+// Set is all of a cluster's policies, ready to be asked about pods.
+type Set struct {
+	// Policies are those that count, the one that wins a disagreement first.
+	Policies []*Policy
+	// Rejected says, by name, why each of the others counts for nothing.
+	Rejected map[string]error
+	// Spared are the namespaces that no policy touches, beside those with SparedPrefix.
+	Spared []string
+	// Claims are the exclusive taints, sorted.
+	Claims []Claim
+	// Grants are, for each reach, the policies that tolerate it.
+	Grants map[Reach][]*Policy
+}
+
+// Compile parses the policies. One that is invalid, or past a limit, is set aside and affects no other.
+// ownNamespaces are the operator's namespace and its work namespace.
+func Compile(policies []v1alpha1.TolerationPolicy, ownNamespaces ...string) *Set {
+	set := &Set{Rejected: map[string]error{}, Spared: append([]string{"kube-system"}, ownNamespaces...)}
+	room := newRoom()
+	for _, object := range oldestFirst(policies) {
+		policy, err := parse(object)
+		if err == nil {
+			err = room.take(policy)
+		}
+		if err != nil {
+			set.Rejected[object.Name] = err
+			continue
+		}
+		set.Policies = append(set.Policies, policy)
+	}
+	slices.SortFunc(set.Policies, func(a, b *Policy) int {
+		return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(a.Name, b.Name))
+	})
+	set.indexTaints()
+	return set
+}
+
+// oldestFirst orders policies so that a newcomer never pushes an older one past a limit.
+func oldestFirst(policies []v1alpha1.TolerationPolicy) []*v1alpha1.TolerationPolicy {
+	sorted := make([]*v1alpha1.TolerationPolicy, len(policies))
+	for i := range policies {
+		sorted[i] = &policies[i]
+	}
+	slices.SortFunc(sorted, func(a, b *v1alpha1.TolerationPolicy) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	})
+	return sorted
+}
+
+// Spares reports whether the pod is one that is never changed and never refused.
+func (s *Set) Spares(pod *corev1.Pod) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	return mirror || slices.Contains(s.Spared, pod.Namespace) || strings.HasPrefix(pod.Namespace, SparedPrefix)
+}
+
+// Selecting returns the policies of which the pod is a member, given its namespace's labels.
+func (s *Set) Selecting(pod *corev1.Pod, namespace labels.Set) []*Policy {
+	if s.Spares(pod) {
+		return nil
+	}
+	var selecting []*Policy
+	for _, policy := range s.Policies {
+		if policy.selects(pod, namespace) {
+			selecting = append(selecting, policy)
+		}
+	}
+	return selecting
+}
