@@ -2,10 +2,15 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -17,6 +22,14 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/event"
+	"github.com/taintkeeper/taintkeeper/controllers/eviction"
+	"github.com/taintkeeper/taintkeeper/controllers/lease"
+	"github.com/taintkeeper/taintkeeper/controllers/node"
+	"github.com/taintkeeper/taintkeeper/controllers/slots"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
 
 type options struct {
@@ -59,7 +72,48 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
+	if err := wire(ctx, mgr, o); err != nil {
+		return err
+	}
 	return mgr.Start(ctx)
+}
+
+// wire sets up every loop.
+func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
+	cluster, err := view.New(ctx, mgr.GetCache())
+	if err != nil {
+		return err
+	}
+	events, err := event.New(ctx, mgr)
+	if err != nil {
+		return err
+	}
+	guard, err := slots.Setup(mgr, cluster)
+	if err != nil {
+		return err
+	}
+	evictor := &eviction.Evictor{View: cluster, Events: events, Home: drain.Home{Namespace: o.namespace, WorkNamespace: o.workNamespace}}
+	writer := &node.Writer{View: cluster, Events: events, Guard: guard, Evictor: evictor}
+	reporter := &lease.Reporter{View: cluster, Events: events, Guard: guard, Evictor: evictor, Failures: &writer.Failures}
+	return errors.Join(
+		evictor.Setup(ctx, mgr),
+		writer.Setup(mgr),
+		reporter.Setup(mgr),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("view", cluster.Ready),
+	)
+}
+
+// cacheOptions keeps only what is read of the kinds that a cluster has many of.
+func cacheOptions() cache.Options {
+	return cache.Options{
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Node{}:                  {Transform: view.Trimming(nodes.Trim)},
+			&policyv1.PodDisruptionBudget{}: {Transform: view.Trimming(eviction.TrimBudget)},
+			&storagev1.VolumeAttachment{}:   {Transform: view.Trimming(eviction.TrimAttachment)},
+		},
+	}
 }
 
 // Leader election, and the checks of who may read metrics:
@@ -67,7 +121,6 @@ func run(o options) error {
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=taintkeeper,verbs=get;update,namespace=taintkeeper-system
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
-// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
 func newManager(o options) (ctrl.Manager, error) {
 	config, err := ctrl.GetConfig()
@@ -83,9 +136,9 @@ func newManager(o options) (ctrl.Manager, error) {
 	if o.metricsSecure {
 		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
-	mgr, err := ctrl.NewManager(config, ctrl.Options{
+	return ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,
-		Cache:                         cache.Options{DefaultTransform: cache.TransformStripManagedFields()},
+		Cache:                         cacheOptions(),
 		Client:                        client.Options{FieldOwner: "taintkeeper"},
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        o.probeAddr,
@@ -95,11 +148,4 @@ func newManager(o options) (ctrl.Manager, error) {
 		LeaderElectionNamespace:       o.namespace,
 		LeaderElectionReleaseOnCancel: true,
 	})
-	if err != nil {
-		return nil, err
-	}
-	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
-		return nil, err
-	}
-	return mgr, mgr.AddReadyzCheck("ping", healthz.Ping)
 }

@@ -33,6 +33,9 @@ const (
 // IsPaused reports whether the object carries PausedAnnotation.
 func IsPaused(object metav1.Object) bool { return flagged(object, PausedAnnotation) }
 
+// Paused reports whether the policy pauses the whole cluster. It may be nil.
+func (p *TaintPolicy) Paused() bool { return p != nil && IsPaused(p) }
+
 // IsExempt reports whether the node carries ExemptAnnotation.
 func IsExempt(node metav1.Object) bool { return flagged(node, ExemptAnnotation) }
 

@@ -18,7 +18,34 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - nodes/status
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - delete
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
 - apiGroups:
   - authentication.k8s.io
   resources:
@@ -32,9 +59,38 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - volumeattachments
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - taintkeeper.io
   resources:
   - nodetaintleases
+  verbs:
+  - delete
+  - get
+  - list
+  - watch
+- apiGroups:
+  - taintkeeper.io
+  resources:
+  - nodetaintleases/status
+  verbs:
+  - update
+- apiGroups:
+  - taintkeeper.io
+  resources:
+  - taintpolicies
   verbs:
   - get
   - list

@@ -30,7 +30,9 @@ func Reconciling(reason, message string) Health {
 }
 
 // Stalled says that a person is needed.
-func Stalled(reason, message string) Health { return Health{v1alpha1.ConditionStalled, reason, message} }
+func Stalled(reason, message string) Health {
+	return Health{v1alpha1.ConditionStalled, reason, message}
+}
 
 // Writer sets conditions on one status, for one generation and moment.
 type Writer struct {

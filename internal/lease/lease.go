@@ -22,7 +22,7 @@ type Lease struct {
 	Start, End time.Time
 	// Eviction has its mode set if, and only if, the lease has a NoExecute taint.
 	Eviction v1alpha1.Eviction
-	// Paused is true if the lease, its window or the whole cluster is paused.
+	// Paused is true if the lease or the whole cluster is paused.
 	Paused bool
 	// Invalid says why the spec cannot be acted on. Such a lease keeps what it holds and takes nothing.
 	Invalid error
@@ -31,10 +31,10 @@ type Lease struct {
 	RecreatedBy string
 }
 
-// Parse reads a lease. The object must have its creation time.
-func Parse(object *v1alpha1.NodeTaintLease) *Lease {
+// Parse reads a lease under the cluster's policy, which may be nil. The object must have its creation time.
+func Parse(object *v1alpha1.NodeTaintLease, policy *v1alpha1.TaintPolicy) *Lease {
 	spec := object.Spec
-	l := &Lease{NodeTaintLease: object, Paused: v1alpha1.IsPaused(object)}
+	l := &Lease{NodeTaintLease: object, Paused: v1alpha1.IsPaused(object) || policy.Paused()}
 	l.Nodes, l.Invalid = nodes.Select(spec.NodeSelection)
 	l.Start = cmp.Or(spec.StartTime.Get(), object.CreationTimestamp.Time).UTC()
 	l.End = spec.ExpirationTime.Get().UTC()
@@ -101,7 +101,23 @@ func (l *Lease) NextChange(now time.Time) time.Time {
 	return time.Time{}
 }
 
+// DeleteAt returns when the lease is to be deleted, or zero if it is to stay.
+func (l *Lease) DeleteAt() time.Time {
+	if l.Spec.DeleteAfter == "" || l.End.IsZero() || l.Paused {
+		return time.Time{}
+	}
+	return l.End.Add(l.Spec.DeleteAfter.Or(0))
+}
+
 // CompareAge orders leases first come, first served.
 func CompareAge(a, b *Lease) int {
 	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name))
+}
+
+// Sooner returns the earlier of two times, where zero stands for never.
+func Sooner(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
+		return b
+	}
+	return a
 }

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
 // Version is the format that this release writes.
@@ -37,9 +39,14 @@ type Origin string
 const (
 	// Ours goes with the last hold that wants it.
 	Ours Origin = "Ours"
-	// Found was there first, and stays unless a lease adopts it.
+	// Found was there first, and outlives the holds.
 	Found Origin = "Found"
+	// Adopted was there first, and goes as if it were ours.
+	Adopted Origin = "Adopted"
 )
+
+// Removable reports whether what has this origin goes with the last hold that wants it.
+func (o Origin) Removable() bool { return o == Ours || o == Adopted }
 
 // Entry is a taint on the node that some hold relies on.
 type Entry struct {
@@ -78,6 +85,14 @@ type Claim struct {
 	Enforced bool `json:"enforced,omitempty"`
 }
 
+// Evicts reports whether the claim is on a NoExecute taint.
+func (c Claim) Evicts() bool { return c.Effect == corev1.TaintEffectNoExecute }
+
+// Closing returns the NoSchedule taint that closes a node on behalf of a NoExecute claim.
+func (c Claim) Closing() v1alpha1.Taint {
+	return v1alpha1.Taint{Key: c.Key, Value: c.Value, Effect: corev1.TaintEffectNoSchedule}
+}
+
 // Drain is how far the emptying of the node has come. It is zero for a hold that evicts nothing.
 type Drain struct {
 	Mode v1alpha1.EvictionMode `json:"mode,omitempty"`
@@ -98,6 +113,12 @@ func (d Drain) Evicts() bool { return d.Mode != "" }
 
 // Permanent reports whether the hold has no end.
 func (h Hold) Permanent() bool { return h.Until.IsZero() }
+
+// Occupies reports whether the hold counts towards the blast radius.
+func (h Hold) Occupies() bool {
+	settledPool := h.Permanent() && h.Drained()
+	return (h.Evicts() || h.Cordon) && !h.WasDown && !settledPool
+}
 
 // Claim returns the hold's claim on exactly this taint.
 func (h Hold) Claim(taint v1alpha1.Taint) (Claim, bool) {
@@ -150,7 +171,7 @@ func Decode(text string) (Ledger, error) {
 		return Ledger{}, errors.New("it has no version")
 	}
 	for i, hold := range l.Holds {
-		if hold.Lease == "" || (i > 0 && l.Holds[i-1].Lease >= hold.Lease) {
+		if len(validation.IsDNS1123Subdomain(hold.Lease)) > 0 || (i > 0 && l.Holds[i-1].Lease >= hold.Lease) {
 			return Ledger{}, errors.New("its leases are not named, unique and sorted")
 		}
 	}
@@ -177,3 +198,6 @@ func Read(node *corev1.Node) *Node {
 	}
 	return &Node{Node: node, Ledger: l, Unreadable: err}
 }
+
+// Carries reports whether the node has exactly this taint, whoever put it there.
+func (n *Node) Carries(t v1alpha1.Taint) bool { return taint.Contains(n.Spec.Taints, t.Core()) }

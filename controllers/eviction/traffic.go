@@ -1,0 +1,77 @@
+package eviction
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// maxInFlight bounds a burst. With 200 evictions in flight, the API server drops pod watchers that fall behind.
+	maxInFlight = 64
+	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
+	// burden to the API server; counting it would let one webhook stall every drain.
+	slowRequest = 2 * time.Second
+)
+
+// traffic admits requests first come, first served: a bounded number in all, and one at a time for each budget,
+// because the API server makes evictions that collide on a budget wait half a second.
+type traffic struct {
+	slots chan struct{}
+
+	mu    *sync.Mutex
+	lanes map[string]*lane
+}
+
+type lane struct {
+	turn  chan struct{}
+	users int
+}
+
+func newTraffic() traffic {
+	return traffic{slots: make(chan struct{}, maxInFlight), mu: &sync.Mutex{}, lanes: map[string]*lane{}}
+}
+
+// admit runs send when its turn comes, unless the context ends first. The budget is "" for a request that spends none.
+func (t traffic) admit(ctx context.Context, budget string, send func()) {
+	gates := []chan struct{}{t.slots}
+	if budget != "" {
+		gates = []chan struct{}{t.join(budget), t.slots}
+		defer t.leave(budget)
+	}
+	passed := 0
+	release := sync.OnceFunc(func() {
+		for _, gate := range gates[:passed] {
+			<-gate
+		}
+	})
+	defer release()
+	for _, gate := range gates {
+		select {
+		case gate <- struct{}{}:
+			passed++
+		case <-ctx.Done():
+			return
+		}
+	}
+	defer time.AfterFunc(slowRequest, release).Stop()
+	send()
+}
+
+func (t traffic) join(budget string) chan struct{} {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.lanes[budget] == nil {
+		t.lanes[budget] = &lane{turn: make(chan struct{}, 1)}
+	}
+	t.lanes[budget].users++
+	return t.lanes[budget].turn
+}
+
+func (t traffic) leave(budget string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.lanes[budget].users--; t.lanes[budget].users == 0 {
+		delete(t.lanes, budget)
+	}
+}

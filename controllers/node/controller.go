@@ -1,0 +1,153 @@
+// Package node is the one writer of nodes: for each it works out what all leases want, and writes taints, cordon and
+// ledger in one patch that carries the resourceVersion.
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/taintkeeper/taintkeeper/controllers/event"
+	"github.com/taintkeeper/taintkeeper/controllers/slots"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/hold"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+)
+
+// +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
+
+// workers bounds the node writes in flight.
+const workers = 32
+
+// Evictor tells how far the emptying of a node has come.
+type Evictor interface {
+	Progress(node string) hold.Progress
+	// Progressed carries the nodes whose progress has changed.
+	Progressed() source.Source
+}
+
+// Sweeper has stale taints removed through the writer.
+type Sweeper interface {
+	// Due returns the taints to take off the node now. Those that a lease relies on stay regardless.
+	Due(node *ledger.Node, now time.Time) []corev1.Taint
+	// Swept is called once they are off.
+	Swept(node *ledger.Node, taints []corev1.Taint)
+	// FallingDue carries the nodes on which a taint has fallen due.
+	FallingDue() source.Source
+}
+
+// Writer reconciles nodes.
+type Writer struct {
+	View    *view.View
+	Guard   *slots.Guard
+	Evictor Evictor
+	// Sweeper may be nil.
+	Sweeper Sweeper
+	Events  event.Recorders
+
+	Failures Failures
+
+	client   client.Client
+	live     client.Reader
+	releases releaseCheck
+}
+
+// Setup starts the loop.
+func (w *Writer) Setup(mgr ctrl.Manager) error {
+	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
+	w.releases = newReleaseCheck(w.live)
+	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.Workers(workers)).
+		WatchesRawSource(w.View.NodeSource()).
+		WatchesRawSource(w.Guard.Granted.Source(0)).
+		WatchesRawSource(w.Evictor.Progressed())
+	if w.Sweeper != nil {
+		loop = loop.WatchesRawSource(w.Sweeper.FallingDue())
+	}
+	return loop.Complete(w)
+}
+
+// Reconcile makes one node what its leases want.
+func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	node := w.View.Node(request.Name)
+	if node == nil {
+		w.Failures.set(request.Name, nil, nil)
+		return ctrl.Result{}, nil
+	}
+	next, err := w.write(ctx, node)
+	if apierrors.IsConflict(err) {
+		// Losing a race is routine. A live read wins the next one even while the watch lags.
+		live := &corev1.Node{}
+		if err = w.live.Get(ctx, request.NamespacedName, live); err == nil {
+			w.View.Observe(live)
+			return wake.At(time.Now().Add(5 * time.Millisecond)), nil
+		}
+	}
+	err = client.IgnoreNotFound(err)
+	w.Failures.set(node.Name, w.View.LeasesOf(node), err)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	return wake.At(next), nil
+}
+
+// write brings the node in line, and returns when time alone will call for another look.
+func (w *Writer) write(ctx context.Context, node *ledger.Node) (time.Time, error) {
+	if node.Unreadable != nil {
+		w.reportUnreadable(node)
+		return time.Time{}, nil
+	}
+	in := hold.Input{Node: node, Leases: w.View.LeasesOf(node), Progress: w.Evictor.Progress(node.Name)}
+	now := time.Now()
+	if w.Sweeper != nil {
+		in.Stale = w.Sweeper.Due(node, now)
+	}
+	var giveBack func()
+	in.Granted, giveBack = w.Guard.Claim(node, in.Leases)
+	plan, err := hold.Make(in, now)
+	if err == nil {
+		err = w.releases.confirm(ctx, in, plan)
+	}
+	if err != nil || !plan.Changed {
+		giveBack()
+		return plan.Wake, errors.Join(err, w.writeConditions(ctx, node))
+	}
+	written := plan.Node.DeepCopy()
+	if err := w.client.Patch(ctx, written, client.MergeFromWithOptions(node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+		if refused(err) {
+			giveBack()
+		}
+		return time.Time{}, fmt.Errorf("writing the node: %w", err)
+	}
+	// The view now has a changed node, which brings us back here for its conditions.
+	w.announce(ctx, node, w.View.Observe(written), plan)
+	return plan.Wake, nil
+}
+
+func (w *Writer) writeConditions(ctx context.Context, node *ledger.Node) error {
+	conditions, changed := hold.Conditions(node, time.Now())
+	if !changed {
+		return nil
+	}
+	written := node.DeepCopy()
+	written.Status.Conditions = conditions
+	if err := w.client.Status().Patch(ctx, written, client.StrategicMergeFrom(node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+		return fmt.Errorf("writing the node's conditions: %w", err)
+	}
+	w.View.Observe(written)
+	return nil
+}
+
+// refused reports whether a write certainly did not land. After a time-out or a server error it may have.
+func refused(err error) bool {
+	var status apierrors.APIStatus
+	return errors.As(err, &status) && status.Status().Code >= http.StatusBadRequest && status.Status().Code < http.StatusInternalServerError
+}

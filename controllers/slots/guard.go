@@ -1,0 +1,177 @@
+// Package slots grants nodes to leases within the blast radius. One loop judges all leases together, and the node
+// writer claims a grant before it writes, so that writes which the view does not show yet are counted too.
+package slots
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/limit"
+)
+
+const (
+	// everything is the loop's only key.
+	everything = "cluster"
+	// restFactor makes the loop rest between passes, so that a storm of changes keeps it busy a fifth of the time at most.
+	restFactor = 4
+	// claimCheck is how often open claims are looked at. The change that settles one may be a mere heartbeat.
+	claimCheck = time.Second
+)
+
+// Guard holds the current verdicts.
+type Guard struct {
+	// Granted carries the nodes that have just been granted, and Judged the leases whose verdict has changed.
+	Granted, Judged wake.Signal
+
+	view *view.View
+	rest atomic.Int64
+
+	mu      sync.Mutex
+	rulings map[string]ruling
+	claims  map[string]claim
+}
+
+// ruling is a verdict on one generation of a lease.
+type ruling struct {
+	limit.Verdict
+	lease *lease.Lease
+}
+
+func (r ruling) concerns(l *lease.Lease) bool {
+	return r.lease != nil && r.lease.UID == l.UID && r.lease.Generation == l.Generation
+}
+
+// claim is a write to a node that may land. Since a write carries the resourceVersion, the first later version
+// that the view shows either includes it or rules it out. That settles a write whose reply was lost, too.
+type claim struct {
+	resourceVersion string
+	leases          []*lease.Lease
+}
+
+// Setup starts the loop.
+func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
+	g := &Guard{view: v, claims: map[string]claim{}}
+	judge := func(q wake.Queue) { q.AddAfter(everything, time.Duration(g.rest.Load())) }
+	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").
+		WatchesRawSource(v.Source(view.Handlers{
+			Node:   func(q wake.Queue, _, _ *ledger.Node) { judge(q) },
+			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { judge(q) },
+			Lease: func(q wake.Queue, before, after *lease.Lease) {
+				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), limit.Applies) {
+					judge(q)
+				}
+			},
+		})).
+		Complete(g)
+}
+
+// Reconcile judges every lease afresh.
+func (g *Guard) Reconcile(context.Context, ctrl.Request) (ctrl.Result, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	now := time.Now()
+	cluster := limit.Cluster{Writing: g.openClaims(), Admitted: sets.New[string]()}
+	// The view is read after the claims are settled against it, so no write can fall between the two.
+	cluster.Nodes, cluster.Leases, cluster.Policy = g.view.Nodes(), g.view.Leases(), g.view.Policy()
+	var next time.Time
+	for _, l := range cluster.Leases {
+		if old := g.rulings[l.Name]; l.Spec.Permanent && old.concerns(l) && old.Passed() {
+			cluster.Admitted.Insert(l.Name)
+		}
+		if limit.Applies(l) {
+			next = lease.Sooner(next, l.NextChange(now))
+		}
+	}
+	g.publish(cluster.Leases, limit.Decide(cluster, now))
+	if len(g.claims) > 0 {
+		next = lease.Sooner(next, now.Add(claimCheck))
+	}
+	g.rest.Store(int64(restFactor * time.Since(now)))
+	return wake.At(next), nil
+}
+
+func (g *Guard) openClaims() map[string][]*lease.Lease {
+	open := map[string][]*lease.Lease{}
+	for name, c := range g.claims {
+		if node := g.view.Node(name); node != nil && node.ResourceVersion == c.resourceVersion {
+			open[name] = c.leases
+		} else {
+			delete(g.claims, name)
+		}
+	}
+	return open
+}
+
+func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict) {
+	rulings := make(map[string]ruling, len(verdicts))
+	for _, l := range leases {
+		verdict, judged := verdicts[l.Name]
+		if !judged {
+			continue
+		}
+		rulings[l.Name] = ruling{Verdict: verdict, lease: l}
+		old := g.rulings[l.Name]
+		for node := range verdict.Granted {
+			if !old.concerns(l) || !old.Granted.Has(node) {
+				g.Granted.Send(node)
+			}
+		}
+		if !old.concerns(l) || old.Refusal != verdict.Refusal {
+			g.Judged.Send(l.Name)
+		}
+	}
+	g.rulings = rulings
+}
+
+// Verdict returns the verdict on the lease as it now stands, or nil if there is none yet.
+func (g *Guard) Verdict(l *lease.Lease) *limit.Verdict {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if r := g.rulings[l.Name]; r.concerns(l) {
+		return &r.Verdict
+	}
+	return nil
+}
+
+// Claim returns the names of those leases that may take the node, and counts it as theirs from now on.
+// Call giveBack if nothing was written for certain.
+func (g *Guard) Claim(node *ledger.Node, leases []*lease.Lease) (granted sets.Set[string], giveBack func()) {
+	granted, giveBack = sets.New[string](), func() {}
+	if !slices.ContainsFunc(leases, func(l *lease.Lease) bool { return limit.NeedsGrant(l, node) }) {
+		return granted, giveBack
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	earlier, next := g.claims[node.Name], claim{resourceVersion: node.ResourceVersion}
+	for _, l := range leases {
+		if r := g.rulings[l.Name]; r.concerns(l) && r.Granted.Has(node.Name) {
+			granted.Insert(l.Name)
+			next.leases = append(next.leases, l)
+		}
+	}
+	if len(granted) == 0 {
+		return granted, giveBack
+	}
+	if earlier.resourceVersion == next.resourceVersion {
+		next.leases = append(next.leases, slices.DeleteFunc(slices.Clone(earlier.leases), func(l *lease.Lease) bool {
+			return slices.Contains(next.leases, l)
+		})...)
+	}
+	g.claims[node.Name] = next
+	return granted, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.claims[node.Name] = earlier
+	}
+}

@@ -1,0 +1,192 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/util/sets"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
+)
+
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=get;list;watch
+// +kubebuilder:rbac:groups=taintkeeper.io,resources=nodetaintleases;taintpolicies,verbs=get;list;watch
+
+// New returns a view that fills once the cache starts. It does so on every replica, so a new leader is at work at once.
+func New(ctx context.Context, informers cache.Informers) (*View, error) {
+	v := &View{
+		nodes: map[string]*ledger.Node{}, leases: map[string]*lease.Lease{},
+		ahead: sets.New[string](), selecting: sets.New[string](), named: index{}, held: index{},
+	}
+	err := errors.Join(
+		follow(ctx, v, informers, &corev1.Node{}, v.watchedNode),
+		follow(ctx, v, informers, &v1alpha1.NodeTaintLease{}, v.watchedLease),
+		follow(ctx, v, informers, &v1alpha1.TaintPolicy{}, v.watchedPolicy),
+	)
+	return v, err
+}
+
+// follow passes each state of each object of a kind to set, and nil once the object is gone.
+func follow[T client.Object](ctx context.Context, v *View, informers cache.Informers, kind T, set func(name string, object T)) error {
+	informer, err := informers.GetInformer(ctx, kind)
+	if err != nil {
+		return fmt.Errorf("watching %T (is config/crd applied?): %w", kind, err)
+	}
+	changed := func(object any) { set(object.(T).GetName(), object.(T)) }
+	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    changed,
+		UpdateFunc: func(_, object any) { changed(object) },
+		DeleteFunc: func(object any) {
+			if name, err := toolscache.DeletionHandlingMetaNamespaceKeyFunc(object); err == nil {
+				var gone T
+				set(name, gone)
+			}
+		},
+	})
+	if err == nil {
+		v.synced = append(v.synced, registration.HasSynced)
+	}
+	return err
+}
+
+// Ready is a readiness check that passes once the view is whole.
+func (v *View) Ready(*http.Request) error {
+	for _, synced := range v.synced {
+		if !synced() {
+			return errors.New("nodes and leases are still being read")
+		}
+	}
+	return nil
+}
+
+// Observe shows a node that was just written or read live, without waiting for the watch, and returns it parsed.
+func (v *View) Observe(live *corev1.Node) *ledger.Node {
+	node := ledger.Read(nodes.Trim(live))
+	v.change(func() func(subscriber) {
+		old := v.nodes[node.Name]
+		if old == nil || old.UID != node.UID || !newer(node, old) {
+			return nil
+		}
+		v.ahead.Insert(node.Name)
+		return v.setNode(node.Name, node)
+	})
+	return node
+}
+
+func (v *View) watchedNode(name string, object *corev1.Node) {
+	var node *ledger.Node
+	if object != nil {
+		node = ledger.Read(object)
+	}
+	v.change(func() func(subscriber) {
+		if node != nil && v.ahead.Has(name) && newer(v.nodes[name], node) {
+			return nil
+		}
+		v.ahead.Delete(name)
+		return v.setNode(name, node)
+	})
+}
+
+func newer(a, b *ledger.Node) bool {
+	order, err := resourceversion.CompareResourceVersion(a.ResourceVersion, b.ResourceVersion)
+	return err == nil && order > 0
+}
+
+func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
+	old := v.nodes[name]
+	if old != nil {
+		delete(v.nodes, name)
+		for _, hold := range old.Ledger.Holds {
+			v.held.remove(hold.Lease, name)
+		}
+	}
+	if node != nil {
+		v.nodes[name] = node
+		for _, hold := range node.Ledger.Holds {
+			v.held.add(hold.Lease, name)
+		}
+	}
+	if sameNode(old, node) {
+		return nil
+	}
+	return func(s subscriber) { s.node(old, node) }
+}
+
+// sameNode reports whether nothing but the resourceVersion differs, as after a kubelet's heartbeat.
+func sameNode(a, b *ledger.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	other := *b.Node
+	other.ResourceVersion = a.ResourceVersion
+	return a.ResourceVersion == b.ResourceVersion || equality.Semantic.DeepEqual(a.Node, &other)
+}
+
+func (v *View) watchedLease(name string, object *v1alpha1.NodeTaintLease) {
+	v.change(func() func(subscriber) { return v.setLease(name, object) })
+}
+
+func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subscriber) {
+	old := v.leases[name]
+	if old != nil {
+		delete(v.leases, name)
+		v.selecting.Delete(name)
+		for _, node := range old.Spec.NodeNames {
+			v.named.remove(node, name)
+		}
+	}
+	var l *lease.Lease
+	if object != nil {
+		l = lease.Parse(object, v.policy)
+		v.leases[name] = l
+		if l.Spec.NodeSelector != nil {
+			v.selecting.Insert(name)
+		}
+		for _, node := range l.Spec.NodeNames {
+			v.named.add(node, name)
+		}
+	}
+	return func(s subscriber) { s.lease(old, l) }
+}
+
+func (v *View) watchedPolicy(_ string, policy *v1alpha1.TaintPolicy) {
+	v.change(func() func(subscriber) {
+		old := v.policy
+		v.policy = policy
+		notices := []func(subscriber){func(s subscriber) { s.policy(old, policy) }}
+		if old.Paused() != policy.Paused() {
+			for _, l := range values(v.leases) {
+				notices = append(notices, v.setLease(l.Name, l.NodeTaintLease))
+			}
+		}
+		return func(s subscriber) {
+			for _, notice := range notices {
+				notice(s)
+			}
+		}
+	})
+}
+
+// change runs an edit under the lock, then gives its notice, if any, to each subscriber outside the lock.
+func (v *View) change(edit func() (notice func(subscriber))) {
+	v.mu.Lock()
+	notice, subscribers := edit(), v.subscribers
+	v.mu.Unlock()
+	if notice == nil {
+		return
+	}
+	for _, s := range subscribers {
+		notice(s)
+	}
+}

@@ -1,0 +1,130 @@
+// Package view keeps the nodes, the leases and the TaintPolicy in memory for all the loops to read: parsed once,
+// indexed both ways, and showing our own node writes before the watch does. What it returns is shared and read-only.
+package view
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	toolscache "k8s.io/client-go/tools/cache"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+)
+
+// View is the cluster as the operator knows it.
+type View struct {
+	synced []toolscache.InformerSynced
+
+	mu     sync.RWMutex
+	nodes  map[string]*ledger.Node
+	leases map[string]*lease.Lease
+	policy *v1alpha1.TaintPolicy
+	// ahead names the nodes that we have read or written more recently than the watch has shown them.
+	ahead sets.Set[string]
+	// named has, by node, the leases that name it; selecting has the leases with a selector.
+	named     index
+	selecting sets.Set[string]
+	// held has, by lease, the nodes whose ledgers name it.
+	held        index
+	subscribers []subscriber
+}
+
+// Node returns the named node, or nil.
+func (v *View) Node(name string) *ledger.Node {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.nodes[name]
+}
+
+// Nodes returns every node, in no order.
+func (v *View) Nodes() []*ledger.Node {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return values(v.nodes)
+}
+
+// Lease returns the named lease, or nil.
+func (v *View) Lease(name string) *lease.Lease {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.leases[name]
+}
+
+// Leases returns every lease, in no order.
+func (v *View) Leases() []*lease.Lease {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return values(v.leases)
+}
+
+// Policy returns the TaintPolicy, or nil.
+func (v *View) Policy() *v1alpha1.TaintPolicy {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.policy
+}
+
+// LeasesOf returns the leases that select the node or that its ledger names, in no order.
+func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	names := v.named[node.Name].Clone()
+	for name := range v.selecting {
+		if v.leases[name].Nodes.Matches(node.Node) {
+			names.Insert(name)
+		}
+	}
+	for _, hold := range node.Ledger.Holds {
+		names.Insert(hold.Lease)
+	}
+	return lookUp(v.leases, names)
+}
+
+// NodesOf returns the nodes that the lease selects or holds, in no order. The lease need no longer exist.
+func (v *View) NodesOf(l *lease.Lease) []*ledger.Node {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	names := v.held[l.Name].Clone().Insert(l.Spec.NodeNames...)
+	if l.Spec.NodeSelector != nil {
+		for name, node := range v.nodes {
+			if l.Nodes.Matches(node.Node) {
+				names.Insert(name)
+			}
+		}
+	}
+	return lookUp(v.nodes, names)
+}
+
+func values[T any](objects map[string]*T) []*T {
+	return slices.AppendSeq(make([]*T, 0, len(objects)), maps.Values(objects))
+}
+
+func lookUp[T any](objects map[string]*T, names sets.Set[string]) []*T {
+	found := make([]*T, 0, len(names))
+	for name := range names {
+		if object, exists := objects[name]; exists {
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
+// index maps a name to other names.
+type index map[string]sets.Set[string]
+
+func (x index) add(key, name string) {
+	if x[key] == nil {
+		x[key] = sets.New[string]()
+	}
+	x[key].Insert(name)
+}
+
+func (x index) remove(key, name string) {
+	if x[key].Delete(name).Len() == 0 {
+		delete(x, key)
+	}
+}

@@ -1,0 +1,151 @@
+package drain
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/storage/ephemeral"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+)
+
+const (
+	doNotDisrupt = "karpenter.sh/do-not-disrupt"
+	safeToEvict  = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+	// systemCritical is the priority of system-cluster-critical. Users cannot create a class that high.
+	systemCritical = 2_000_000_000
+)
+
+// Home tells the operator's own pods, and those of its Jobs, from the rest.
+type Home struct {
+	Namespace     string
+	WorkNamespace string
+}
+
+func (h Home) isOperator(pod *corev1.Pod) bool {
+	return pod.Namespace == h.Namespace && pod.Labels["app.kubernetes.io/name"] == "taintkeeper"
+}
+
+// isWork checks the namespace too, or anyone could label a pod out of a drain.
+func (h Home) isWork(pod *corev1.Pod) bool {
+	_, labelled := pod.Labels[v1alpha1.WorkLabel]
+	return labelled && pod.Namespace == h.WorkNamespace
+}
+
+// turn orders the pods that are due: others may need the system's pods in order to leave, and all need the operator.
+type turn int
+
+const (
+	firstTurn turn = iota
+	criticalTurn
+	operatorTurn
+)
+
+func (h Home) turnOf(pod *corev1.Pod) turn {
+	switch {
+	case h.isOperator(pod):
+		return operatorTurn
+	case pod.Spec.Priority != nil && *pod.Spec.Priority >= systemCritical:
+		return criticalTurn
+	}
+	return firstTurn
+}
+
+// Workload names the pod's controller as namespace/Kind/name, or returns "" if it has none.
+func Workload(pod *corev1.Pod) string {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if owner == nil {
+		return ""
+	}
+	return pod.Namespace + "/" + owner.Kind + "/" + owner.Name
+}
+
+func nameOf(object metav1.Object) string { return object.GetNamespace() + "/" + object.GetName() }
+
+func isDaemon(pod *corev1.Pod) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && owner.Kind == "DaemonSet"
+}
+
+func isMirror(pod *corev1.Pod) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	return mirror
+}
+
+func isFinished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+func trueCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) *corev1.PodCondition {
+	for i, condition := range pod.Status.Conditions {
+		if condition.Type == conditionType && condition.Status == corev1.ConditionTrue {
+			return &pod.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+func isReady(pod *corev1.Pod) bool { return trueCondition(pod, corev1.PodReady) != nil }
+
+// arrival returns a time by which the pod was certainly on its node. The API drops fractions of a second.
+func arrival(pod *corev1.Pod) time.Time {
+	recorded := pod.CreationTimestamp.Time
+	if scheduled := trueCondition(pod, corev1.PodScheduled); scheduled != nil {
+		recorded = later(recorded, scheduled.LastTransitionTime.Time)
+	}
+	return recorded.Add(time.Second)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// Claims returns the PersistentVolumeClaims that keep volumes attached for the pod.
+func Claims(pod *corev1.Pod) []string {
+	if isFinished(pod) {
+		return nil
+	}
+	var claims []string
+	for i, volume := range pod.Spec.Volumes {
+		switch {
+		case volume.PersistentVolumeClaim != nil:
+			claims = append(claims, volume.PersistentVolumeClaim.ClaimName)
+		case volume.Ephemeral != nil:
+			claims = append(claims, ephemeral.VolumeClaimName(pod, &pod.Spec.Volumes[i]))
+		}
+	}
+	return claims
+}
+
+// TrimPod returns the part of a pod that a drain is decided on.
+func TrimPod(pod *corev1.Pod) *corev1.Pod {
+	trimmed := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: pod.Name, Namespace: pod.Namespace, UID: pod.UID, ResourceVersion: pod.ResourceVersion,
+			CreationTimestamp: pod.CreationTimestamp, DeletionTimestamp: pod.DeletionTimestamp,
+			Labels: pod.Labels, OwnerReferences: pod.OwnerReferences, Finalizers: pod.Finalizers,
+		},
+		Spec:   corev1.PodSpec{NodeName: pod.Spec.NodeName, Tolerations: pod.Spec.Tolerations, Priority: pod.Spec.Priority},
+		Status: corev1.PodStatus{Phase: pod.Status.Phase},
+	}
+	for _, key := range []string{corev1.MirrorPodAnnotationKey, doNotDisrupt, safeToEvict} {
+		if value, set := pod.Annotations[key]; set {
+			metav1.SetMetaDataAnnotation(&trimmed.ObjectMeta, key, value)
+		}
+	}
+	for _, volume := range pod.Spec.Volumes {
+		if volume.EmptyDir != nil || volume.PersistentVolumeClaim != nil || volume.Ephemeral != nil {
+			trimmed.Spec.Volumes = append(trimmed.Spec.Volumes, volume)
+		}
+	}
+	for _, conditionType := range []corev1.PodConditionType{corev1.PodScheduled, corev1.PodReady} {
+		if condition := trueCondition(pod, conditionType); condition != nil {
+			trimmed.Status.Conditions = append(trimmed.Status.Conditions, *condition)
+		}
+	}
+	return trimmed
+}

@@ -1,0 +1,114 @@
+// Package limit keeps leases inside the blast radius: it decides which of them may take the nodes that they want.
+package limit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+)
+
+// Cluster is everything that the limits are judged on.
+type Cluster struct {
+	Nodes  []*ledger.Node
+	Leases []*lease.Lease
+	// Policy may be nil.
+	Policy *v1alpha1.TaintPolicy
+	// Writing has, by node, the leases of a write that may have landed but that Nodes does not show.
+	Writing map[string][]*lease.Lease
+	// Admitted names permanent leases that have passed as they now stand, but whose status does not say so yet.
+	Admitted sets.Set[string]
+}
+
+// Verdict is the answer to one lease: all the nodes that it wants, or none of them.
+type Verdict struct {
+	// Granted names the nodes that the lease may take now.
+	Granted sets.Set[string]
+	// Refusal says why it takes none, and whether waiting can help. It is zero if the lease has passed.
+	Refusal condition.Health
+}
+
+// Passed reports whether the lease is inside the limits.
+func (v Verdict) Passed() bool { return v.Refusal == condition.Health{} }
+
+// request is a lease with the nodes that it asks for and the number that it already has.
+type request struct {
+	*lease.Lease
+	wanted []*ledger.Node
+	held   int
+}
+
+// Decide returns a verdict, by name, for each lease that a limit concerns and that may take nodes now.
+//
+// A lease that has begun is served first, then the others by age. So the answer is the same whether or not
+// the operator died halfway through writing a grant.
+func Decide(cluster Cluster, now time.Time) map[string]Verdict {
+	requests := gather(cluster, now)
+	slices.SortFunc(requests, func(a, b request) int {
+		return cmp.Or(min(b.held, 1)-min(a.held, 1), lease.CompareAge(a.Lease, b.Lease))
+	})
+	room := measure(cluster)
+	verdicts := make(map[string]Verdict, len(requests))
+	for _, r := range requests {
+		var verdict Verdict
+		if len(r.wanted) > 0 && !admitted(cluster, r.Lease) {
+			verdict.Refusal = room.judge(r)
+		}
+		if len(r.wanted) > 0 && verdict.Passed() {
+			verdict.Granted = make(sets.Set[string], len(r.wanted))
+			for _, node := range r.wanted {
+				verdict.Granted.Insert(node.Name)
+				room.take(r.Lease, node)
+			}
+		}
+		verdicts[r.Name] = verdict
+	}
+	return verdicts
+}
+
+func admitted(cluster Cluster, l *lease.Lease) bool {
+	recorded := l.Generation > 0 && l.Status.AdmittedGeneration == l.Generation
+	return l.Spec.Permanent && (recorded || cluster.Admitted.Has(l.Name))
+}
+
+func gather(cluster Cluster, now time.Time) []request {
+	byName := make(map[string]*ledger.Node, len(cluster.Nodes))
+	for _, node := range cluster.Nodes {
+		byName[node.Name] = node
+	}
+	var requests []request
+	for _, l := range cluster.Leases {
+		if !Applies(l) || !l.Takes(now) {
+			continue
+		}
+		r := request{Lease: l}
+		for _, name := range l.Spec.NodeNames {
+			if node, exists := byName[name]; exists {
+				r.consider(node)
+			}
+		}
+		if l.Spec.NodeSelector != nil {
+			for _, node := range cluster.Nodes {
+				r.consider(node)
+			}
+		}
+		requests = append(requests, r)
+	}
+	return requests
+}
+
+func (r *request) consider(node *ledger.Node) {
+	switch {
+	case !r.Covers(node.Node) || node.Unreadable != nil:
+	case NeedsGrant(r.Lease, node):
+		r.wanted = append(r.wanted, node)
+	default:
+		r.held++
+	}
+}

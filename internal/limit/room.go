@@ -1,0 +1,160 @@
+package limit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
+)
+
+// The reasons for a refusal.
+const (
+	ReasonBlastRadius  = "BlastRadius"
+	ReasonMaxNodes     = "MaxNodes"
+	ReasonControlPlane = "ControlPlane"
+	ReasonLastOpenNode = "LastOpenNode"
+)
+
+const defaultMaxUnavailable = "33%"
+
+// room is what is left of the cluster as grants are made.
+type room struct {
+	size           int
+	maxUnavailable *v1alpha1.NodeCount
+	occupied       sets.Set[string]
+	open           sets.Set[string]
+	// controlPlaneOut names the control-plane nodes that are held or down.
+	controlPlaneOut []string
+}
+
+func measure(cluster Cluster) *room {
+	r := &room{
+		size:           len(cluster.Nodes),
+		maxUnavailable: v1alpha1.NewNodeCount(defaultMaxUnavailable),
+		occupied:       sets.New[string](),
+		open:           make(sets.Set[string], len(cluster.Nodes)),
+	}
+	if cluster.Policy != nil {
+		r.maxUnavailable = cmp.Or(cluster.Policy.Spec.MaxUnavailable, r.maxUnavailable)
+	}
+	for _, node := range cluster.Nodes {
+		if nodes.Open(node.Node) {
+			r.open.Insert(node.Name)
+		}
+		if nodes.ControlPlane(node.Node) && nodes.Down(node.Node) {
+			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
+		}
+		// An unreadable ledger may hide any hold, so a closed node that has one is counted.
+		if slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.open.Has(node.Name)) {
+			r.occupy(node)
+		}
+		for _, l := range cluster.Writing[node.Name] {
+			r.take(l, node)
+		}
+	}
+	return r
+}
+
+func (r *room) occupy(node *ledger.Node) {
+	if !r.occupied.Has(node.Name) && nodes.ControlPlane(node.Node) {
+		r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
+	}
+	r.occupied.Insert(node.Name)
+}
+
+func (r *room) take(l *lease.Lease, node *ledger.Node) {
+	if l.Closes() {
+		r.open.Delete(node.Name)
+	}
+	if l.Disruptive() && !nodes.Down(node.Node) {
+		r.occupy(node)
+	}
+}
+
+// cost is what granting a request would use up.
+type cost struct {
+	up, slots, controlPlane, open int
+}
+
+func (r *room) cost(wanted []*ledger.Node) cost {
+	var c cost
+	for _, node := range wanted {
+		if nodes.Down(node.Node) {
+			continue
+		}
+		c.up++
+		if r.open.Has(node.Name) {
+			c.open++
+		}
+		if !r.occupied.Has(node.Name) {
+			c.slots++
+			if nodes.ControlPlane(node.Node) {
+				c.controlPlane++
+			}
+		}
+	}
+	return c
+}
+
+// judge returns the first line that the request would cross. Its messages leave out how much room is left,
+// so that the leases which wait are not all rewritten whenever a node comes or goes.
+func (r *room) judge(request request) condition.Health {
+	c := r.cost(request.wanted)
+	var size, controlPlane condition.Health
+	switch {
+	case request.Spec.MaxNodes != nil:
+		size = r.judgeOwnLimit(request, c)
+	case request.Disruptive():
+		size = r.judgeBlastRadius(request, c)
+	case c.open > 0 && c.open == len(r.open):
+		size = condition.Stalled(ReasonLastOpenNode,
+			"the selector would close every open node of the cluster; narrow it, or set maxNodes to confirm")
+	}
+	if request.Disruptive() {
+		controlPlane = r.judgeControlPlane(c)
+	}
+	return cmp.Or(size, controlPlane)
+}
+
+func (r *room) judgeOwnLimit(request request, c cost) condition.Health {
+	limit := request.Spec.MaxNodes.Of(r.size)
+	if c.up == 0 || request.held+c.up <= limit {
+		return condition.Health{}
+	}
+	return condition.Stalled(ReasonMaxNodes, fmt.Sprintf(
+		"the lease wants %d nodes, but maxNodes allows %d; select fewer, or raise maxNodes", request.held+c.up, limit))
+}
+
+func (r *room) judgeBlastRadius(request request, c cost) condition.Health {
+	limit := r.maxUnavailable.Of(r.size)
+	if c.slots == 0 || len(r.occupied)+c.slots <= limit {
+		return condition.Health{}
+	}
+	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
+		limit, r.size, r.maxUnavailable.String())
+	if c.slots > limit {
+		return condition.Stalled(ReasonBlastRadius,
+			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.held+c.up, rule))
+	}
+	return condition.Reconciling(ReasonBlastRadius, fmt.Sprintf("waiting for room for %d more: %s", c.slots, rule))
+}
+
+func (r *room) judgeControlPlane(c cost) condition.Health {
+	switch {
+	case c.controlPlane > 1:
+		return condition.Stalled(ReasonControlPlane, fmt.Sprintf(
+			"the lease wants %d control-plane nodes, but only one may be held at a time; select one, or use a MaintenanceWindow",
+			c.controlPlane))
+	case c.controlPlane == 1 && len(r.controlPlaneOut) > 0:
+		return condition.Reconciling(ReasonControlPlane, fmt.Sprintf(
+			"waiting for control-plane node %s, which is held or down: only one may be out at a time", slices.Min(r.controlPlaneOut)))
+	}
+	return condition.Health{}
+}
