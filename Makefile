@@ -3,6 +3,7 @@ SHELL := bash
 .DEFAULT_GOAL := help
 
 include hack/tools.mk
+include hack/test.mk
 
 .PHONY: help
 help: ## List every target.

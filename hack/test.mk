@@ -1,0 +1,23 @@
+# Everything that runs on the local cluster.
+
+# The suites mostly wait, so a few run side by side. Each has a cluster of its own.
+TEST_JOBS ?= 3
+TEST_FLAGS ?=
+
+# One build serves every suite.
+run-on-cluster = TAINTKEEPER_BINARY=$(CURDIR)/bin/taintkeeper
+
+# The pinned binaries that KUBEBUILDER_ASSETS does not replace.
+cluster-tools = $(foreach tool,$(CLUSTER_TOOLS),$(if $(wildcard $(KUBEBUILDER_ASSETS:%=%/$(notdir $(tool)))),,$(tool)))
+
+.PHONY: test
+test: $(cluster-tools) build ## Run unit, envtest and whole-cluster tests, on PKGS if given.
+	$(run-on-cluster) go test -count=1 -p $(TEST_JOBS) -timeout 30m $(PKGS) $(TEST_FLAGS)
+
+# test/cluster runs `make which-etcd` and the like, so that only tools.mk knows where the binaries are.
+define which-rule
+.PHONY: which-$(notdir $(1))
+which-$(notdir $(1)): $(1)
+	@echo $(1)
+endef
+$(foreach tool,$(CLUSTER_TOOLS),$(eval $(call which-rule,$(tool))))

@@ -1,0 +1,95 @@
+package cluster
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+const auditPolicy = `apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules:
+- {level: Metadata, users: ["` + OperatorUser + `"], verbs: [watch], omitStages: [ResponseComplete]}
+- {level: Metadata, users: ["` + OperatorUser + `"]}
+`
+
+// auditLog follows the API server's own record of the operator's requests.
+type auditLog struct {
+	mu       sync.Mutex
+	path     string
+	offset   int64
+	requests Requests
+}
+
+// OperatorRequests returns every request of every operator that the API server has answered so far.
+// It comes from the audit log, so it needs no proxy.
+func (c *Cluster) OperatorRequests() (Requests, error) {
+	c.audit.mu.Lock()
+	defer c.audit.mu.Unlock()
+	if err := c.audit.catchUp(); err != nil {
+		return nil, fmt.Errorf("reading the audit log: %w", err)
+	}
+	return slices.Clone(c.audit.requests), nil
+}
+
+func (a *auditLog) enable(dir string, flags *envtest.Arguments) error {
+	a.path = filepath.Join(dir, "audit.log")
+	policy := filepath.Join(dir, "audit-policy.yaml")
+	flags.Set("audit-policy-file", policy)
+	flags.Set("audit-log-path", a.path)
+	flags.Set("audit-log-maxsize", "100000") // In megabytes, so that it is never rotated under us.
+	return os.WriteFile(policy, []byte(auditPolicy), 0o600)
+}
+
+func (a *auditLog) catchUp() error {
+	if a.path == "" {
+		return errors.New("a cluster started with ForTiming keeps none")
+	}
+	file, err := os.Open(a.path)
+	if err != nil {
+		return err
+	}
+	defer closeQuietly(file)
+	fresh, err := io.ReadAll(io.NewSectionReader(file, a.offset, math.MaxInt64-a.offset))
+	if err != nil {
+		return err
+	}
+	// The last line may be half written.
+	for line := range bytes.Lines(fresh[:bytes.LastIndexByte(fresh, '\n')+1]) {
+		var event auditv1.Event
+		if err := json.Unmarshal(line, &event); err != nil {
+			return err
+		}
+		a.requests = append(a.requests, auditedRequest(&event))
+		a.offset += int64(len(line))
+	}
+	return nil
+}
+
+func auditedRequest(event *auditv1.Event) Request {
+	r := Request{
+		Time:   event.RequestReceivedTimestamp.Time,
+		Verb:   event.Verb,
+		URI:    event.RequestURI,
+		Denied: event.Annotations["authorization.k8s.io/decision"] == "forbid",
+	}
+	if ref := event.ObjectRef; ref != nil {
+		r.Group, r.Resource, r.Namespace, r.Name = ref.APIGroup, path.Join(ref.Resource, ref.Subresource), ref.Namespace, ref.Name
+	}
+	if event.ResponseStatus != nil {
+		r.Code = int(event.ResponseStatus.Code)
+	}
+	return r
+}
