@@ -5,6 +5,10 @@ kind: KwokConfiguration
 options:
   # Real kubelets do not queue behind one another.
   podPlayStageParallelism: 32
+  # kwok applies no defaults to a file like this one.
+  nodePlayStageParallelism: 4
+  podsOnNodeSyncParallelism: 1
+  cidr: 10.0.0.0/8
 ---
 # Only a node that has never reported is touched, so a readiness or boot ID that a test sets will last.
 apiVersion: kwok.x-k8s.io/v1alpha1
