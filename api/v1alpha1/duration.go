@@ -11,7 +11,7 @@ import (
 // Duration is a length of time as people write it: 90s, 1h30m, 3d or 2w. A day is 24 hours.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')",message="write whole weeks, days, hours, minutes and seconds, largest first, such as 90s, 1h30m, 3d or 2w (at most 999w, 9999d or 99999h)"
+// +kubebuilder:validation:XValidation:rule="self != \"\" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')",message="write whole weeks, days, hours, minutes and seconds, largest first, such as 90s, 1h30m, 3d or 2w (at most 999w, 9999d or 99999h)"
 type Duration string
 
 // durationPattern is the schema's rule. Its digit counts keep every sum far below an overflow.

@@ -2,7 +2,7 @@ package v1alpha1
 
 // Eviction says how pods leave a node under a NoExecute taint.
 //
-// +kubebuilder:validation:XValidation:rule="self.?onTimeout.orValue(”) != 'Delete' || has(self.timeout)",message="write how long to wait before deleting",fieldPath=".timeout"
+// +kubebuilder:validation:XValidation:rule="self.?onTimeout.orValue(\"\") != 'Delete' || has(self.timeout)",message="write how long to wait before deleting",fieldPath=".timeout"
 type Eviction struct {
 	// Mode is one of three. Staged (the default) closes the node with NoSchedule, evicts each pod at its deadline within
 	// its budget, and then writes the real taint. Drain does the same but never writes NoExecute, so DaemonSet pods

@@ -33,7 +33,7 @@ type NodeTaintLease struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.startTime) || !has(self.expirationTime) || self.startTime < self.expirationTime",message="write a time after startTime",fieldPath=".expirationTime"
 // +kubebuilder:validation:XValidation:rule="!has(self.deleteAfter) || !self.?permanent.orValue(false)",message="a permanent lease never expires: remove deleteAfter",fieldPath=".deleteAfter"
 // +kubebuilder:validation:XValidation:rule="!has(self.eviction) || (has(self.taints) && self.taints.exists(t, t.effect == 'NoExecute'))",message="only a NoExecute taint evicts: add one, or remove eviction",fieldPath=".eviction"
-// +kubebuilder:validation:XValidation:rule="!has(self.taints) || self.taints.all(t, t.key != 'node.kubernetes.io/out-of-service') || (has(self.nodeNames) && self.?eviction.?mode.orValue(”) == 'Immediate')",message="node.kubernetes.io/out-of-service force-detaches volumes: write nodeNames and eviction.mode: Immediate",fieldPath=".taints"
+// +kubebuilder:validation:XValidation:rule="!has(self.taints) || self.taints.all(t, t.key != 'node.kubernetes.io/out-of-service') || (has(self.nodeNames) && self.?eviction.?mode.orValue(\"\") == 'Immediate')",message="node.kubernetes.io/out-of-service force-detaches volumes: write nodeNames and eviction.mode: Immediate",fieldPath=".taints"
 type NodeTaintLeaseSpec struct {
 	Accountability `json:",inline"`
 	NodeSelection  `json:",inline"`

@@ -75,7 +75,7 @@ func NewTaint(from corev1.Taint) Taint {
 // +listMapKey=key
 // +listMapKey=effect
 // +kubebuilder:validation:MaxItems=16
-// +kubebuilder:validation:XValidation:rule="self.all(a, a.effect != 'NoExecute' || self.all(b, b.effect != 'NoSchedule' || a.key != b.key || a.?value.orValue(”) == b.?value.orValue(”)))",message="a NoExecute taint is first written as NoSchedule: give both effects of a key the same value"
+// +kubebuilder:validation:XValidation:rule="self.all(a, a.effect != 'NoExecute' || self.all(b, b.effect != 'NoSchedule' || a.key != b.key || (has(a.value) ? a.value : \"\") == (has(b.value) ? b.value : \"\")))",message="a NoExecute taint is first written as NoSchedule: give both effects of a key the same value"
 type Taints []Taint
 
 // NodeCount is a number of nodes, such as 3, or a percentage, such as 25%.

@@ -91,8 +91,8 @@ type Membership struct {
 
 // Toleration is a toleration to give to pods. Unlike a pod's own, it must name a key.
 //
-// +kubebuilder:validation:XValidation:rule="self.?operator.orValue(”) != 'Exists' || self.?value.orValue(”) == ”",message="Exists matches every value: remove value, or the operator",fieldPath=".value"
-// +kubebuilder:validation:XValidation:rule="!has(self.tolerationSeconds) || self.?effect.orValue(”) == 'NoExecute'",message="only NoExecute has a time: write effect: NoExecute",fieldPath=".tolerationSeconds"
+// +kubebuilder:validation:XValidation:rule="self.?operator.orValue(\"\") != 'Exists' || self.?value.orValue(\"\") == \"\"",message="Exists matches every value: remove value, or the operator",fieldPath=".value"
+// +kubebuilder:validation:XValidation:rule="!has(self.tolerationSeconds) || self.?effect.orValue(\"\") == 'NoExecute'",message="only NoExecute has a time: write effect: NoExecute",fieldPath=".tolerationSeconds"
 type Toleration struct {
 	// Key is the key of the taint to tolerate.
 	Key LabelKey `json:"key"`

@@ -150,7 +150,7 @@ spec:
                     - message: write whole weeks, days, hours, minutes and seconds,
                         largest first, such as 90s, 1h30m, 3d or 2w (at most 999w,
                         9999d or 99999h)
-                      rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                      rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
                   unmanagedPods:
                     description: 'UnmanagedPods decides, in Drain, about a pod that
                       no controller would make again: Block (the default) or Evict.'
@@ -162,7 +162,7 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .timeout
                   message: write how long to wait before deleting
-                  rule: self.?onTimeout.orValue(”) != 'Delete' || has(self.timeout)
+                  rule: self.?onTimeout.orValue("") != 'Delete' || has(self.timeout)
               gates:
                 description: Gates must all be open before a node begins.
                 items:
@@ -325,7 +325,7 @@ spec:
                     - message: write whole weeks, days, hours, minutes and seconds,
                         largest first, such as 90s, 1h30m, 3d or 2w (at most 999w,
                         9999d or 99999h)
-                      rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                      rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
                   topologyKey:
                     description: |-
                       TopologyKey is a node label, such as topology.kubernetes.io/zone. Nodes with one value are finished before those
@@ -363,7 +363,7 @@ spec:
                     - message: write whole weeks, days, hours, minutes and seconds,
                         largest first, such as 90s, 1h30m, 3d or 2w (at most 999w,
                         9999d or 99999h)
-                      rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                      rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
                   startTime:
                     description: StartTime opens the window once, in RFC 3339.
                     format: date-time
@@ -446,8 +446,9 @@ spec:
                   rule: size(self) < 16 || self.exists(t, t.effect == 'NoExecute')
                 - message: 'a NoExecute taint is first written as NoSchedule: give
                     both effects of a key the same value'
-                  rule: self.all(a, a.effect != 'NoExecute' || self.all(b, b.effect
-                    != 'NoSchedule' || a.key != b.key || a.?value.orValue(”) == b.?value.orValue(”)))
+                  rule: 'self.all(a, a.effect != ''NoExecute'' || self.all(b, b.effect
+                    != ''NoSchedule'' || a.key != b.key || (has(a.value) ? a.value
+                    : "") == (has(b.value) ? b.value : "")))'
               work:
                 description: Work says what happens on a drained node.
                 properties:
@@ -482,7 +483,7 @@ spec:
                     - message: write whole weeks, days, hours, minutes and seconds,
                         largest first, such as 90s, 1h30m, 3d or 2w (at most 999w,
                         9999d or 99999h)
-                      rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                      rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
                 required:
                 - doneWhen
                 type: object

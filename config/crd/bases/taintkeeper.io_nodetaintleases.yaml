@@ -93,7 +93,7 @@ spec:
                 x-kubernetes-validations:
                 - message: write whole weeks, days, hours, minutes and seconds, largest
                     first, such as 90s, 1h30m, 3d or 2w (at most 999w, 9999d or 99999h)
-                  rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                  rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
               duration:
                 description: Duration is how long the lease lasts, such as 90s, 1h30m,
                   3d or 2w.
@@ -104,7 +104,7 @@ spec:
                   rule: self.matches('[1-9]')
                 - message: write whole weeks, days, hours, minutes and seconds, largest
                     first, such as 90s, 1h30m, 3d or 2w (at most 999w, 9999d or 99999h)
-                  rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                  rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
               eviction:
                 description: Eviction says how pods leave under a NoExecute taint.
                 properties:
@@ -142,7 +142,7 @@ spec:
                     - message: write whole weeks, days, hours, minutes and seconds,
                         largest first, such as 90s, 1h30m, 3d or 2w (at most 999w,
                         9999d or 99999h)
-                      rule: self != ” && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
+                      rule: self != "" && self.matches('^([0-9]{1,3}w)?([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,8}s)?$')
                   unmanagedPods:
                     description: 'UnmanagedPods decides, in Drain, about a pod that
                       no controller would make again: Block (the default) or Evict.'
@@ -154,7 +154,7 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .timeout
                   message: write how long to wait before deleting
-                  rule: self.?onTimeout.orValue(”) != 'Delete' || has(self.timeout)
+                  rule: self.?onTimeout.orValue("") != 'Delete' || has(self.timeout)
               expirationTime:
                 description: ExpirationTime is when the lease ends, in RFC 3339.
                 format: date-time
@@ -342,8 +342,9 @@ spec:
                 x-kubernetes-validations:
                 - message: 'a NoExecute taint is first written as NoSchedule: give
                     both effects of a key the same value'
-                  rule: self.all(a, a.effect != 'NoExecute' || self.all(b, b.effect
-                    != 'NoSchedule' || a.key != b.key || a.?value.orValue(”) == b.?value.orValue(”)))
+                  rule: 'self.all(a, a.effect != ''NoExecute'' || self.all(b, b.effect
+                    != ''NoSchedule'' || a.key != b.key || (has(a.value) ? a.value
+                    : "") == (has(b.value) ? b.value : "")))'
             required:
             - owner
             - reason
@@ -371,7 +372,7 @@ spec:
               message: 'node.kubernetes.io/out-of-service force-detaches volumes:
                 write nodeNames and eviction.mode: Immediate'
               rule: '!has(self.taints) || self.taints.all(t, t.key != ''node.kubernetes.io/out-of-service'')
-                || (has(self.nodeNames) && self.?eviction.?mode.orValue(”) == ''Immediate'')'
+                || (has(self.nodeNames) && self.?eviction.?mode.orValue("") == ''Immediate'')'
             - message: write exactly one of nodeNames and nodeSelector
               rule: has(self.nodeNames) != has(self.nodeSelector)
           status:

@@ -430,11 +430,11 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .value
                     message: 'Exists matches every value: remove value, or the operator'
-                    rule: self.?operator.orValue(”) != 'Exists' || self.?value.orValue(”)
-                      == ”
+                    rule: self.?operator.orValue("") != 'Exists' || self.?value.orValue("")
+                      == ""
                   - fieldPath: .tolerationSeconds
                     message: 'only NoExecute has a time: write effect: NoExecute'
-                    rule: '!has(self.tolerationSeconds) || self.?effect.orValue(”)
+                    rule: '!has(self.tolerationSeconds) || self.?effect.orValue("")
                       == ''NoExecute'''
                 maxItems: 16
                 type: array
