@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/taintkeeper/taintkeeper/internal/gitops"
+)
+
+// Workload is the little that the audit reads of a workload or a pod.
+type Workload struct {
+	Object Object
+	UID    types.UID
+	// Path leads from the object's root to the pod spec that holds the tolerations.
+	Path []string
+	// Pod has the labels and the scheduling fields of the workload's pods.
+	Pod *corev1.Pod
+	// ManagedBy names the tool or controller that would undo an edit, if there is one.
+	ManagedBy string
+
+	ignored []Check
+	// daemon is true for a DaemonSet and its pods, and live for a pod that has been through admission.
+	daemon, live bool
+}
+
+var (
+	podPath      = []string{"spec"}
+	templatePath = []string{"spec", "template", "spec"}
+	cronJobPath  = []string{"spec", "jobTemplate", "spec", "template", "spec"}
+)
+
+// WorkloadOf reads a Deployment, StatefulSet, DaemonSet, CronJob, Job, ReplicaSet or Pod, and no other kind.
+func WorkloadOf(object runtime.Object) (Workload, bool) {
+	switch o := object.(type) {
+	case *appsv1.Deployment:
+		return newWorkload("Deployment", o, templatePath, &o.Spec.Template), true
+	case *appsv1.StatefulSet:
+		return newWorkload("StatefulSet", o, templatePath, &o.Spec.Template), true
+	case *appsv1.DaemonSet:
+		return newWorkload("DaemonSet", o, templatePath, &o.Spec.Template), true
+	case *appsv1.ReplicaSet:
+		return newWorkload("ReplicaSet", o, templatePath, &o.Spec.Template), true
+	case *batchv1.Job:
+		return newWorkload("Job", o, templatePath, &o.Spec.Template), true
+	case *batchv1.CronJob:
+		return newWorkload("CronJob", o, cronJobPath, &o.Spec.JobTemplate.Spec.Template), true
+	case *corev1.Pod:
+		w := newWorkload("Pod", o, podPath, &corev1.PodTemplateSpec{ObjectMeta: o.ObjectMeta, Spec: o.Spec})
+		owner := metav1.GetControllerOfNoCopy(o)
+		w.daemon, w.live = owner != nil && owner.Kind == "DaemonSet", o.UID != ""
+		return w, true
+	}
+	return Workload{}, false
+}
+
+func newWorkload(kind string, object metav1.Object, path []string, template *corev1.PodTemplateSpec) Workload {
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Labels: template.Labels},
+		Spec: corev1.PodSpec{
+			Tolerations:        template.Spec.Tolerations,
+			NodeName:           template.Spec.NodeName,
+			NodeSelector:       template.Spec.NodeSelector,
+			PriorityClassName:  template.Spec.PriorityClassName,
+			ServiceAccountName: template.Spec.ServiceAccountName,
+			HostNetwork:        template.Spec.HostNetwork,
+		},
+	}
+	if affinity := template.Spec.Affinity; affinity != nil && affinity.NodeAffinity != nil {
+		pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: affinity.NodeAffinity}
+	}
+	return Workload{
+		Object:    Object{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()},
+		UID:       object.GetUID(),
+		Path:      path,
+		Pod:       pod,
+		ManagedBy: managedBy(object),
+		ignored:   append(ignoredChecks(object), ignoredChecks(template)...),
+		daemon:    kind == "DaemonSet",
+	}
+}
+
+func managedBy(object metav1.Object) string {
+	if owners := object.GetOwnerReferences(); len(owners) > 0 {
+		return owners[0].Kind + " " + owners[0].Name
+	}
+	if object.GetLabels()["addonmanager.kubernetes.io/mode"] == "Reconcile" {
+		return "the add-on manager"
+	}
+	return cmp.Or(gitops.ManagedBy(object), object.GetLabels()["app.kubernetes.io/managed-by"])
+}
+
+// Tolerations returns the tolerations as they are written.
+func (w Workload) Tolerations() []corev1.Toleration { return w.Pod.Spec.Tolerations }
+
+// Plain reports whether the audit can have nothing to say about the workload, whatever the cluster.
+func (w Workload) Plain() bool { return len(w.Tolerations()) == 0 && !w.daemon }
+
+func (w Workload) critical() bool {
+	class := w.Pod.Spec.PriorityClassName
+	return class == "system-cluster-critical" || class == "system-node-critical"
+}
+
+// ordinary reports whether the workload is an application, and not a part of the cluster that has reason to run anywhere.
+func (w Workload) ordinary() bool {
+	namespace := w.Object.Namespace
+	addOn := strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-") ||
+		strings.HasSuffix(namespace, "-system") || strings.HasSuffix(namespace, "-operator") ||
+		slices.ContainsFunc(w.Tolerations(), func(t corev1.Toleration) bool { return t.Key == "CriticalAddonsOnly" })
+	return !addOn && !w.daemon && !w.critical()
+}
+
+// Workload audits a workload's template, or a pod from a manifest. Give it the CronJobs before their pods go to Pod.
+func (a *Auditor) Workload(w Workload) []Finding {
+	if w.Object.Kind == "CronJob" {
+		a.cronJobs.Insert(w.Object)
+	}
+	if w.Plain() {
+		return nil
+	}
+	var findings []Finding
+	for i := range w.Tolerations() {
+		if finding, found := a.toleration(w, i); found {
+			finding.Toleration = &i
+			findings = append(findings, finding)
+		}
+	}
+	findings = append(findings, criticalEviction(w)...)
+	findings = append(findings, a.keptOff(w)...)
+	return finish(findings, w.Object, w.ignored)
+}
