@@ -14,6 +14,18 @@ cluster-tools = $(foreach tool,$(CLUSTER_TOOLS),$(if $(wildcard $(KUBEBUILDER_AS
 test: $(cluster-tools) build ## Run unit, envtest and whole-cluster tests, on PKGS if given.
 	$(run-on-cluster) go test -count=1 -p $(TEST_JOBS) -timeout 30m $(PKGS) $(TEST_FLAGS)
 
+.PHONY: demo
+demo: $(cluster-tools) build ## Tell the story on a local cluster, and fail if any of it does not happen.
+	@$(run-on-cluster) go run ./test/demo $(DEMO_FLAGS)
+
+.PHONY: cluster
+cluster: $(cluster-tools) build ## Run a local cluster with the operator and sample apps, until Ctrl-C.
+	@$(run-on-cluster) go run ./test/sandbox
+
+.PHONY: bench
+bench: $(cluster-tools) build ## Measure against stock Kubernetes. BENCH_FLAGS=-help lists the options.
+	@$(run-on-cluster) go run ./test/bench $(BENCH_FLAGS)
+
 # test/cluster runs `make which-etcd` and the like, so that only tools.mk knows where the binaries are.
 define which-rule
 .PHONY: which-$(notdir $(1))

@@ -59,7 +59,7 @@ type Cluster struct {
 	installErr  error
 
 	mu         sync.Mutex
-	components []*process
+	components map[string]*process
 	operators  []*Operator
 	keepLogs   bool
 }
@@ -75,12 +75,25 @@ func Start(ctx context.Context, opts Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), root: root}
+	c := &Cluster{Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), root: root, components: map[string]*process{}}
 	if err := c.start(ctx, opts); err != nil {
 		c.KeepLogs()
 		return nil, errors.Join(fmt.Errorf("starting the local cluster (logs are in %s): %w", dir, err), c.Stop())
 	}
 	return c, nil
+}
+
+// With starts a cluster, calls use and stops the cluster. If anything fails, the error names the logs, which are kept.
+func With(ctx context.Context, opts Options, use func(*Cluster) error) error {
+	c, err := Start(ctx, opts)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(use(c), c.Err()); err != nil && !errors.Is(err, context.Canceled) {
+		c.KeepLogs()
+		err = fmt.Errorf("%w\nThe cluster's logs are kept in %s", err, c.Dir)
+	}
+	return errors.Join(err, c.Stop())
 }
 
 func (c *Cluster) start(ctx context.Context, opts Options) (err error) {

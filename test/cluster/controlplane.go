@@ -117,8 +117,19 @@ func (c *Cluster) startComponent(ctx context.Context, name string, args []string
 	if err != nil {
 		return err
 	}
-	c.components = append(c.components, p)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.components[name] = p
 	return nil
+}
+
+// RestartControllerManager kills the controller manager and starts another, which has lost its timers.
+func (c *Cluster) RestartControllerManager(ctx context.Context) error {
+	c.mu.Lock()
+	old := c.components["kube-controller-manager"]
+	c.mu.Unlock()
+	old.kill()
+	return c.startComponent(ctx, old.name, old.cmd.Args[1:])
 }
 
 // awaitComponents sees both at work: a pod is admitted only once the controller manager has made

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
+	"syscall"
 
 	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+	"github.com/prometheus/procfs"
 )
 
 // Metrics is one scrape: metric families by name.
@@ -20,6 +23,26 @@ func (o *Operator) Metrics(ctx context.Context) (Metrics, error) {
 		return nil, fmt.Errorf("%s is not running", o.name)
 	}
 	return parseMetrics(Fetch(ctx, "http://"+o.current.Load().metricsAddress+"/metrics"))
+}
+
+// StopForPeakMemory stops the operator and returns the most bytes that it had resident during this run.
+func (o *Operator) StopForPeakMemory(ctx context.Context) (int64, error) {
+	if runtime.GOOS != "linux" {
+		if err := o.Stop(ctx); err != nil {
+			return 0, err
+		}
+		return o.current.Load().cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, nil
+	}
+	// On Linux a child's Maxrss starts at its parent's.
+	proc, err := procfs.NewProc(o.PID())
+	if err != nil {
+		return 0, err
+	}
+	status, err := proc.NewStatus()
+	if err != nil {
+		return 0, err
+	}
+	return int64(status.VmHWM), o.Stop(ctx)
 }
 
 // APIServerMetrics scrapes the API server.

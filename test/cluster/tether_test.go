@@ -57,6 +57,7 @@ var _ = Describe("A cluster", func() {
 			parent := exec.Command(os.Args[0])
 			parent.Env = append(os.Environ(), parentVariable+"="+kind)
 			parent.Stderr = GinkgoWriter
+			parent.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 			stdin, err := parent.StdinPipe()
 			Expect(err).NotTo(HaveOccurred())
 			stdout, err := parent.StdoutPipe()
@@ -79,7 +80,7 @@ var _ = Describe("A cluster", func() {
 		},
 		Entry("is killed", "whole", []string{"/kwok --", "/kube-scheduler --", "/kube-controller-manager --"},
 			func(p *os.Process, _ io.Closer) error { return p.Kill() }),
-		Entry("is told to end", "small", nil, func(p *os.Process, _ io.Closer) error { return p.Signal(syscall.SIGTERM) }),
+		Entry("gets Ctrl-C", "small", nil, func(p *os.Process, _ io.Closer) error { return syscall.Kill(-p.Pid, syscall.SIGINT) }),
 		Entry("panics", "small", nil, func(_ *os.Process, stdin io.Closer) error { return stdin.Close() }),
 	)
 

@@ -181,11 +181,8 @@ func (e *Env) StartReplica(ctx context.Context, options cluster.OperatorOptions)
 func (e *Env) NewNamespace(ctx context.Context, labels map[string]string) string {
 	ginkgo.GinkgoHelper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "spec-", Labels: labels}}
-	succeed(e.Client.Create(ctx, namespace))
+	e.Create(ctx, namespace)
 	ginkgo.DeferCleanup(func(ctx context.Context) error { return client.IgnoreNotFound(e.Client.Delete(ctx, namespace)) })
-	// No pod is admitted without this account, and the controller manager may be slow to make it.
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: "default"}}
-	succeed(client.IgnoreAlreadyExists(e.Client.Create(ctx, account)))
 	return namespace.Name
 }
 

@@ -1,0 +1,120 @@
+// Bench measures the operator on the local cluster. Each workload runs beside what stock Kubernetes offers,
+// and beside a floor: a bare client that makes only the calls that the job needs, as soon as it may.
+//
+// A missed speed or memory target is reported in the table. A broken promise, such as a pod that leaves early,
+// also ends the run with status 1.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/taintkeeper/taintkeeper/test/cluster"
+)
+
+// A workload is one benchmark, in a file of its own.
+type workload struct {
+	name string
+	// onRequest keeps a workload out of the run unless -only names it.
+	onRequest bool
+	run       func(context.Context, *bench) error
+}
+
+var workloads = []workload{
+	{name: "budget", run: runBudget},
+	{name: "evict", run: runEvict},
+	{name: "taint", run: runTaint},
+	{name: "react", run: runReact},
+	{name: "deadline", run: runDeadline},
+	{name: "expiry", run: runExpiry},
+	{name: "memory", run: memoryWorkload{nodes: 1000, emptied: 1, limitMiB: 64}.run},
+	{name: "memory-largest", onRequest: true, run: memoryWorkload{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
+}
+
+// bench is the settings of a run, and its results so far.
+type bench struct {
+	runs       int
+	scale      float64
+	noStock    bool
+	profileDir string
+
+	// workload is the name of the one that is running.
+	workload string
+	table    table
+}
+
+func main() {
+	b := &bench{}
+	only := flag.String("only", "", "The workloads to run, with commas: "+strings.Join(names(workloads), ", ")+". By default, all but memory-largest.")
+	flag.IntVar(&b.runs, "runs", 3, "How many times to measure. The table gives the median.")
+	flag.Float64Var(&b.scale, "scale", 1, "Multiplies the numbers of nodes, pods and samples. The targets are meant for 1.")
+	flag.BoolVar(&b.noStock, "no-stock", false, "Leave out the stock baselines, which take the longest.")
+	flag.StringVar(&b.profileDir, "profile", "", "Write CPU and heap profiles of the operator to this folder. It slows the operator.")
+	flag.Parse()
+	cluster.Main(func(ctx context.Context) error {
+		chosen, err := choose(*only)
+		if err != nil {
+			return err
+		}
+		if b.runs < 1 || !(b.scale > 0) {
+			return errors.New("-runs and -scale must be above zero")
+		}
+		return b.run(ctx, chosen)
+	})
+}
+
+func choose(only string) ([]workload, error) {
+	if only == "" {
+		return slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return w.onRequest }), nil
+	}
+	var chosen []workload
+	for name := range strings.SplitSeq(strings.ToLower(only), ",") {
+		i := slices.Index(names(workloads), name)
+		if i < 0 {
+			return nil, fmt.Errorf("-only: %q is not one of %s", name, strings.Join(names(workloads), ", "))
+		}
+		chosen = append(chosen, workloads[i])
+	}
+	return chosen, nil
+}
+
+func names(of []workload) []string {
+	list := make([]string, len(of))
+	for i, w := range of {
+		list[i] = w.name
+	}
+	return list
+}
+
+// run goes on after a workload fails, so that one fault does not cost the other results.
+func (b *bench) run(ctx context.Context, chosen []workload) error {
+	var errs []error
+	for _, w := range chosen {
+		b.workload = w.name
+		if err := w.run(ctx, b); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", w.name, err))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	fmt.Printf("\n%s/%s, %d cores, scale %g, runs %d\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.scale, b.runs)
+	return errors.Join(append(errs, b.table.print(os.Stdout), b.table.brokenPromises())...)
+}
+
+// size scales a count, to no less than one.
+func (b *bench) size(n int) int { return max(1, int(math.Round(float64(n)*b.scale))) }
+
+// row adds a line to the table, for the workload that is running.
+func (b *bench) row(label string, unit unit) *row {
+	r := &row{workload: b.workload, label: label, unit: unit}
+	b.table = append(b.table, r)
+	return r
+}

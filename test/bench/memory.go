@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+// memoryWorkload starts the operator on a large cluster where a lease is waiting, and reads its peak resident memory
+// once the lease's nodes are empty and an audit is done.
+type memoryWorkload struct {
+	nodes, emptied int
+	limitMiB       float64
+	// startSeconds, if set, is the target for the time from the operator's start to its first eviction.
+	startSeconds float64
+}
+
+func (w memoryWorkload) run(ctx context.Context, b *bench) error {
+	emptied := b.size(w.emptied)
+	idle := b.row("floor: peak on an empty cluster", mebibytes)
+	turn := &memoryTurn{
+		emptied: emptied,
+		peak:    b.row("peak", mebibytes).atMost(w.limitMiB),
+		atWork:  b.row("start to first eviction", seconds).over(emptied, emptied*podsPerNode),
+	}
+	if w.startSeconds > 0 {
+		turn.atWork.atMost(w.startSeconds)
+	}
+	podSize := b.row("bytes of JSON in a pod", count)
+	if err := b.compare(ctx, contender{ours, func(ctx context.Context, t *trial) error {
+		return errors.Join(t.settle(ctx), t.addPeakMemory(ctx, idle))
+	}}); err != nil {
+		return err
+	}
+	return b.compareOn(ctx, func(ctx context.Context, t *trial) (err error) {
+		// Each run empties other nodes.
+		if turn.full, err = t.fillCluster(ctx, max(b.size(w.nodes), emptied*b.runs)); err != nil {
+			return err
+		}
+		pod, err := t.Clientset.CoreV1().RESTClient().Get().Namespace("team-0").Resource("pods").Name("pod-0").
+			SetHeader("Accept", "application/json").DoRaw(ctx)
+		if err != nil {
+			return err
+		}
+		podSize.add(float64(len(pod)))
+		// The last namespace in a listing holds a mistake, so that a finding shows that the audit has been through.
+		return t.create(ctx, fixture.Namespace("zz-audited"),
+			fixture.Pod("zz-audited", "mistaken", fixture.OnNode("spare-1"), fixture.Tolerating("node.kubernetes.ioio/unreachable")))
+	}, contender{ours, turn.run})
+}
+
+type memoryTurn struct {
+	// full names the nodes that still have their pods.
+	full         []string
+	emptied      int
+	peak, atWork *row
+}
+
+func (turn *memoryTurn) run(ctx context.Context, t *trial) error {
+	nodes := turn.full[:turn.emptied]
+	turn.full = turn.full[turn.emptied:]
+	onNodes, err := labels.Parse(fmt.Sprintf("%s in (%s)", nodeLabel, strings.Join(nodes, ",")))
+	if err != nil {
+		return err
+	}
+	history, err := fixture.Record[*corev1.Pod](ctx, t.Client, &corev1.PodList{}, client.MatchingLabelsSelector{Selector: onNodes})
+	if err != nil {
+		return err
+	}
+	if err := t.operator.Stop(ctx); err != nil {
+		return err
+	}
+	lease := drainLease("empty", v1alpha1.ModeStaged, nodes...)
+	if err := t.create(ctx, lease); err != nil {
+		return err
+	}
+	if err := t.time(ctx, turn.atWork, func() error { return t.operator.Start(ctx) }, func() (time.Time, error) {
+		first, err := history.Await(ctx, podChange.Leaving)
+		if err != nil {
+			return time.Time{}, err
+		}
+		_, err = awaitEmpty(ctx, history, nodes...)
+		return first.At, errors.Join(err, t.awaitAudit(ctx))
+	}); err != nil {
+		return err
+	}
+	return errors.Join(t.Client.Delete(ctx, lease), t.settle(ctx), t.addPeakMemory(ctx, turn.peak))
+}
+
+func (t *trial) awaitAudit(ctx context.Context) error {
+	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
+		metrics, err := t.operator.Metrics(ctx)
+		return metrics.Sum("taintkeeper_findings") > 0, err
+	})
+	if err != nil {
+		return fmt.Errorf("waiting for the audit: %w", err)
+	}
+	return nil
+}
+
+// addPeakMemory stops the operator.
+func (t *trial) addPeakMemory(ctx context.Context, r *row) error {
+	peak, err := t.operator.StopForPeakMemory(ctx)
+	if err == nil {
+		r.add(float64(peak) / (1 << 20))
+	}
+	return err
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+const (
+	turnTimeout = 15 * time.Minute
+	// quietPeriod is how long nothing may be written for the cluster to count as settled.
+	quietPeriod = 1500 * time.Millisecond
+)
+
+// trial is a cluster, during one contender's turn.
+type trial struct {
+	*cluster.Cluster
+	bench *bench
+	// operator is nil unless the contender is ours.
+	operator *cluster.Operator
+	// profiler is the address of the operator's profiler, if profiles are wanted.
+	profiler string
+	// callsBeforeRestart keeps the count that a restart resets.
+	callsBeforeRestart float64
+}
+
+func (t *trial) play(ctx context.Context, c contender) error {
+	ctx, cancel := context.WithTimeout(ctx, turnTimeout)
+	defer cancel()
+	if t.operator = nil; c.role != ours {
+		return c.run(ctx, t)
+	}
+	if err := t.startOperator(ctx); err != nil {
+		return err
+	}
+	return errors.Join(c.run(ctx, t), t.operator.Stop(ctx))
+}
+
+func (t *trial) startOperator(ctx context.Context) (err error) {
+	var options cluster.OperatorOptions
+	if t.bench.profileDir != "" {
+		addresses, err := cluster.FreeAddresses(1)
+		if err != nil {
+			return err
+		}
+		t.profiler = addresses[0]
+		options.Args = []string{"--pprof-bind-address=" + t.profiler}
+	}
+	t.operator, err = t.StartOperator(ctx, options)
+	return err
+}
+
+// restartOperator kills the operator and starts it again.
+func (t *trial) restartOperator(ctx context.Context) (err error) {
+	if t.callsBeforeRestart, err = t.operatorCalls(ctx); err != nil {
+		return err
+	}
+	return t.operator.Restart(ctx)
+}
+
+// measure lets the cluster settle, runs the job, and adds its result to the row, with what it cost the API server.
+func (t *trial) measure(ctx context.Context, r *row, job func() (float64, error)) error {
+	before, err := t.settledCost(ctx)
+	if err != nil {
+		return err
+	}
+	saveProfiles := t.profile(ctx, r)
+	value, err := job()
+	if err := errors.Join(err, saveProfiles()); err != nil {
+		return fmt.Errorf("%s: %w", r.label, err)
+	}
+	after, err := t.settledCost(ctx)
+	if err != nil {
+		return err
+	}
+	r.add(value)
+	r.droppedWatchers = append(r.droppedWatchers, after.droppedWatchers-before.droppedWatchers)
+	if t.operator != nil {
+		r.calls = append(r.calls, after.calls-before.calls)
+	}
+	return nil
+}
+
+// time measures from a request to the last change that it brings, as a watch delivered it.
+func (t *trial) time(ctx context.Context, r *row, request func() error, awaitEnd func() (time.Time, error)) error {
+	return t.measure(ctx, r, func() (float64, error) {
+		start := time.Now()
+		if err := request(); err != nil {
+			return 0, err
+		}
+		end, err := awaitEnd()
+		return end.Sub(start).Seconds(), err
+	})
+}
+
+// cost holds running totals.
+type cost struct{ calls, droppedWatchers float64 }
+
+func (t *trial) settledCost(ctx context.Context) (cost, error) {
+	if err := t.settle(ctx); err != nil {
+		return cost{}, fmt.Errorf("waiting for the cluster to settle: %w", err)
+	}
+	server, err := t.APIServerMetrics(ctx)
+	if err != nil {
+		return cost{}, err
+	}
+	calls, err := t.operatorCalls(ctx)
+	return cost{calls: calls, droppedWatchers: server.Sum("apiserver_terminated_watchers_total")}, err
+}
+
+func (t *trial) operatorCalls(ctx context.Context) (float64, error) {
+	if t.operator == nil || !t.operator.Running() {
+		return t.callsBeforeRestart, nil
+	}
+	metrics, err := t.operator.Metrics(ctx)
+	return t.callsBeforeRestart + metrics.Sum("rest_client_requests_total"), err
+}
+
+// settle waits until etcd's revision stands still, which is when the control plane has worked off the set-up.
+func (t *trial) settle(ctx context.Context) error {
+	var revision string
+	return wait.PollUntilContextCancel(ctx, quietPeriod, true, func(ctx context.Context) (bool, error) {
+		// For its first seconds a new kind has every create held up on purpose. That must not fall into a measurement.
+		start := time.Now()
+		probe := fixture.Lease("probe", fixture.ForNodes("none"), fixture.Cordoning())
+		if err := t.Client.Create(ctx, probe, client.DryRunAll); err != nil || time.Since(start) > time.Second {
+			return false, err
+		}
+		var list corev1.NamespaceList
+		err := t.Client.List(ctx, &list, client.Limit(1))
+		last := revision
+		revision = list.ResourceVersion
+		return revision == last, err
+	})
+}
+
+// kubectl runs kubectl for its effect.
+func (t *trial) kubectl(ctx context.Context, args ...string) error {
+	_, err := t.Kubectl(ctx, args...)
+	return err
+}
+
+// create is fixture.Create on the trial's cluster.
+func (t *trial) create(ctx context.Context, objects ...client.Object) error {
+	return fixture.Create(ctx, t.Client, objects...)
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/taintkeeper/taintkeeper/test/cluster"
+)
+
+// stage is what a chapter tells its story with.
+type stage struct {
+	*cluster.Cluster
+	operator *cluster.Operator
+	// zero is the moment that the timeline counts from.
+	zero time.Time
+}
+
+// say prints a paragraph.
+func (s *stage) say(format string, args ...any) { fmt.Printf("\n"+format+"\n", args...) }
+
+// note prints a line of the timeline.
+func (s *stage) note(at time.Time, format string, args ...any) {
+	fmt.Printf("  %5.1fs  %s\n", at.Sub(s.zero).Seconds(), fmt.Sprintf(format, args...))
+}
+
+// show runs kubectl, and prints the command and its output. No argument may hold a space.
+func (s *stage) show(ctx context.Context, command string) error {
+	out, err := s.Kubectl(ctx, strings.Fields(command)...)
+	printCommand("kubectl "+command, out)
+	return err
+}
+
+// apply shows a manifest, applies it, and starts the timeline.
+func (s *stage) apply(ctx context.Context, manifest string) error {
+	s.zero = time.Now()
+	// Validating on the client takes longer than all the rest, and would skew the timeline.
+	out, err := s.KubectlWithInput(ctx, manifest, "apply", "--validate=false", "-f", "-")
+	printCommand("kubectl apply -f - <<EOF", manifest+"EOF\n"+out)
+	fmt.Println()
+	return err
+}
+
+func printCommand(command, output string) {
+	fmt.Printf("\n  $ %s\n", command)
+	for line := range strings.Lines(output) {
+		fmt.Print("  ", line)
+	}
+}
+
+// inOrder runs the steps of a story until one fails.
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
