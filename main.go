@@ -24,10 +24,12 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
 	"github.com/taintkeeper/taintkeeper/controllers/eviction"
+	"github.com/taintkeeper/taintkeeper/controllers/gate"
 	"github.com/taintkeeper/taintkeeper/controllers/lease"
 	"github.com/taintkeeper/taintkeeper/controllers/node"
 	"github.com/taintkeeper/taintkeeper/controllers/slots"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/window"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
@@ -40,6 +42,7 @@ type options struct {
 	metricsSecure bool
 	probeAddr     string
 	pprofAddr     string
+	prometheus    gate.Server
 	log           zap.Options
 }
 
@@ -52,6 +55,10 @@ func parseFlags() options {
 	flag.BoolVar(&o.metricsSecure, "metrics-secure", true, "Serve metrics over HTTPS, to authorized clients only.")
 	flag.StringVar(&o.probeAddr, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
 	flag.StringVar(&o.pprofAddr, "pprof-bind-address", "0", "Address of the Go profiler; 0 turns it off.")
+	flag.StringVar(&o.prometheus.URL, "prometheus-url", "", "The Prometheus or Thanos server that windows' gates ask.")
+	flag.StringVar(&o.prometheus.TokenFile, "prometheus-token-file", "", "A file with the bearer token for that server.")
+	flag.StringVar(&o.prometheus.CAFile, "prometheus-ca-file", "", "A file with the CA certificates of that server, in place of the system's.")
+	flag.DurationVar(&o.prometheus.Timeout, "prometheus-timeout", gate.DefaultTimeout, "How long a gate waits for an answer before it counts as closed.")
 	o.log.BindFlags(flag.CommandLine)
 	flag.Parse()
 	return o
@@ -99,6 +106,7 @@ func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
 		evictor.Setup(ctx, mgr),
 		writer.Setup(mgr),
 		reporter.Setup(mgr),
+		(&window.Roller{View: cluster, Events: events, WorkNamespace: o.workNamespace, Prometheus: o.prometheus}).Setup(ctx, mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("view", cluster.Ready),
 	)

@@ -16,7 +16,7 @@ type MaintenanceWindowStatus struct {
 	// +optional
 	ClosingTime *Time `json:"closingTime,omitempty"`
 
-	// LastStart is the start of the last opening that is accounted for. A later one that has passed was missed.
+	// LastStart says that openings scheduled up to this time are accounted for. A later one that has passed was missed.
 	// +optional
 	LastStart *Time `json:"lastStart,omitempty"`
 

@@ -47,6 +47,13 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - apps
+  resources:
+  - daemonsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -75,25 +82,29 @@ rules:
 - apiGroups:
   - taintkeeper.io
   resources:
-  - nodetaintleases
+  - maintenancewindows
+  - taintpolicies
   verbs:
-  - delete
   - get
   - list
   - watch
 - apiGroups:
   - taintkeeper.io
   resources:
+  - maintenancewindows/status
   - nodetaintleases/status
   verbs:
   - update
 - apiGroups:
   - taintkeeper.io
   resources:
-  - taintpolicies
+  - nodetaintleases
   verbs:
+  - create
+  - delete
   - get
   - list
+  - patch
   - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -117,3 +128,26 @@ rules:
   verbs:
   - get
   - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: taintkeeper
+  namespace: taintkeeper-work
+rules:
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - create
+  - delete
+  - list
+  - watch

@@ -59,6 +59,9 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 		} else if !hold.Drained() {
 			hold.DrainedAt = p.stamp
 		}
+		if forWindow(*hold) && hold.Drained() && !hold.WorkBegun {
+			hold.WorkBegun, hold.BootID = true, p.Node.Status.NodeInfo.BootID
+		}
 		for _, workload := range p.Progress.Returning {
 			if len(hold.Returning) < maxReturning && !slices.Contains(hold.Returning, workload) {
 				hold.Returning = append(slices.Clip(hold.Returning), workload)

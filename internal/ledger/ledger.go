@@ -98,6 +98,10 @@ type Drain struct {
 	Mode v1alpha1.EvictionMode `json:"mode,omitempty"`
 	// DrainedAt is when the pods were seen gone and their volumes detached.
 	DrainedAt time.Time `json:"drainedAt,omitzero"`
+	// WorkBegun is true once a window's hold has been drained, even if a pod lands later. BootID is the node's at that
+	// moment. Outside tooling may act on the news at once, so both are written with it.
+	WorkBegun bool   `json:"workBegun,omitempty"`
+	BootID    string `json:"bootID,omitempty"`
 	// Paused and ResumedAt keep a pause from using up eviction.timeout.
 	Paused    bool      `json:"paused,omitempty"`
 	ResumedAt time.Time `json:"resumedAt,omitzero"`

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
 )
 
 // Schedule is a window's openings, less its blackouts.
@@ -95,7 +96,7 @@ func (s *Schedule) At(now time.Time) (Opening, bool) {
 		opening.Start = Latest(opening.Start, s.blackouts[i-1].End)
 	}
 	if i < len(s.blackouts) {
-		opening.End = Earliest(opening.End, s.blackouts[i].Start)
+		opening.End = lease.Sooner(opening.End, s.blackouts[i].Start)
 	}
 	return opening, true
 }
@@ -154,13 +155,13 @@ func (s *Schedule) blackoutsOver(now time.Time) int {
 func (s *Schedule) NextChange(now time.Time) time.Time {
 	change := s.next(now)
 	if scheduled := s.scheduledAt(now); !scheduled.IsZero() {
-		change = Earliest(change, scheduled.Add(s.duration))
+		change = lease.Sooner(change, scheduled.Add(s.duration))
 	}
 	if b, dark := s.BlackoutAt(now); dark {
-		return Earliest(change, b.End)
+		return lease.Sooner(change, b.End)
 	}
 	if i := s.blackoutsOver(now); i < len(s.blackouts) {
-		return Earliest(change, s.blackouts[i].Start)
+		return lease.Sooner(change, s.blackouts[i].Start)
 	}
 	return change
 }
@@ -189,14 +190,6 @@ func (s *Schedule) LostSince(after, now time.Time) []Lost {
 		lost = append(lost, opening)
 	}
 	return lost
-}
-
-// Earliest returns the earlier of two times, where zero means never.
-func Earliest(a, b time.Time) time.Time {
-	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
-		return b
-	}
-	return a
 }
 
 // Latest returns the later of two times.

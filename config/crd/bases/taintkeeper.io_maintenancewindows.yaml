@@ -610,8 +610,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               lastStart:
-                description: LastStart is the start of the last opening that is accounted
-                  for. A later one that has passed was missed.
+                description: LastStart says that openings scheduled up to this time
+                  are accounted for. A later one that has passed was missed.
                 format: date-time
                 pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?(Z|[+-](0[0-9]|1[0-4]):[0-5][0-9])$
                 type: string

@@ -1,0 +1,108 @@
+// Package window rolls MaintenanceWindows: it gathers the cluster's state, has internal/rollout decide, and writes.
+package window
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/client-go/kubernetes"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/event"
+	"github.com/taintkeeper/taintkeeper/controllers/gate"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+// +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows,verbs=get;list;watch
+// +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows/status,verbs=update
+// +kubebuilder:rbac:groups=taintkeeper.io,resources=nodetaintleases,verbs=create;patch;delete
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=get;patch
+
+// Roller reconciles windows, and the leases of windows that have been deleted.
+type Roller struct {
+	View          *view.View
+	Events        event.Recorders
+	WorkNamespace string
+	Prometheus    gate.Server
+
+	// lifetime bounds the watches and queries that outlast a reconcile.
+	lifetime context.Context
+	client   client.Client
+	live     client.Reader
+	gates    *gate.Keeper
+	jobs     *jobWatch
+	daemons  *daemonWatch
+	parsed   parsed
+	interest interest
+	metrics  *collector
+	// changed carries the windows whose Jobs or DaemonSet pods have changed.
+	changed wake.Signal
+	// justWritten has the windows whose status was written within progressInterval.
+	justWritten *cache.Expiring
+}
+
+// Setup starts the loop.
+func (r *Roller) Setup(ctx context.Context, mgr ctrl.Manager) error {
+	api, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	if r.gates, err = gate.New(r.Prometheus); err != nil {
+		return err
+	}
+	r.lifetime, r.client, r.live, r.justWritten = ctx, mgr.GetClient(), mgr.GetAPIReader(), cache.NewExpiring()
+	wakeAll := func() { r.interest.each(func(name string, _ attention) { r.changed.Send(name) }) }
+	r.jobs = newJobWatch(api, r.WorkNamespace, r.changed.Send, wakeAll)
+	r.daemons = newDaemonWatch(api, r.changed.Send, wakeAll)
+	r.metrics = newCollector()
+	if err := metrics.Registry.Register(r.metrics); err != nil {
+		return err
+	}
+	// Windows share slots, so one worker gives them out. It waits for nothing but the API server.
+	return ctrl.NewControllerManagedBy(mgr).Named("window").WithOptions(wake.Workers(1)).
+		Watches(&v1alpha1.MaintenanceWindow{}, &handler.EnqueueRequestForObject{}).
+		WatchesRawSource(r.View.Source(r.handlers())).
+		WatchesRawSource(r.gates.Answered.Source(0)).
+		WatchesRawSource(r.changed.Source(0)).
+		Complete(r)
+}
+
+// Reconcile takes one window as far as it can go now.
+func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	// Any change that this pass does not see must bring another.
+	r.interest.set(request.Name, attention{deciding: true})
+	in, err := r.gather(ctx, request.Name)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	plan, window := rollout.Decide(in), in.Windows[in.Name]
+	r.interest.note(in.Name, window, plan)
+	if plan.AskGates {
+		r.gates.Refresh(r.lifetime, in.Name)
+	}
+
+	err = errors.Join(r.carryOut(ctx, in, plan), r.begin(ctx, in, plan))
+	if errors.Is(err, errOutdated) {
+		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
+	}
+	failure := failures(err)
+	if window == nil {
+		r.metrics.forget(in.Name)
+	} else {
+		again, err := r.report(ctx, window, plan, failure)
+		plan.Wake, failure = lease.Sooner(plan.Wake, again), errors.Join(failure, err)
+	}
+	if failure != nil {
+		return ctrl.Result{}, failure
+	}
+	return wake.At(plan.Wake), nil
+}

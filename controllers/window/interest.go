@@ -1,0 +1,108 @@
+package window
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+// recountDelay gathers the changes that can only move a count in status.
+const recountDelay = 5 * time.Second
+
+// attention is what a window's last pass says about the changes that matter to it.
+type attention struct {
+	// deciding is true during a pass, when any change may.
+	deciding bool
+	active   bool
+	selects  nodes.Selection
+	inHand   []string
+}
+
+// interest keeps a change to one node from costing a pass for each of a hundred windows.
+type interest struct {
+	mu      sync.RWMutex
+	windows map[string]attention
+}
+
+func (i *interest) set(name string, a attention) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.windows == nil {
+		i.windows = map[string]attention{}
+	}
+	i.windows[name] = a
+}
+
+func (i *interest) note(name string, window *rollout.Window, plan rollout.Plan) {
+	if window == nil && !plan.Active {
+		i.mu.Lock()
+		defer i.mu.Unlock()
+		delete(i.windows, name)
+		return
+	}
+	a := attention{active: plan.Active}
+	if window != nil {
+		a.selects = window.Nodes
+	}
+	for _, step := range plan.Steps {
+		a.inHand = append(a.inHand, step.Turn.Node)
+	}
+	i.set(name, a)
+}
+
+func (i *interest) each(visit func(name string, a attention)) {
+	i.mu.RLock()
+	defer i.mu.RUnlock()
+	for name, a := range i.windows {
+		visit(name, a)
+	}
+}
+
+func (r *Roller) handlers() view.Handlers {
+	return view.Handlers{
+		Node:  r.nodeChanged,
+		Lease: r.leaseChanged,
+		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) {
+			r.interest.each(func(name string, _ attention) { q.Add(name) })
+		},
+	}
+}
+
+func (r *Roller) nodeChanged(q wake.Queue, before, after *ledger.Node) {
+	sides := view.Present(before, after)
+	r.interest.each(func(name string, a attention) {
+		selected := slices.ContainsFunc(sides, func(n *ledger.Node) bool { return a.selects.Matches(n.Node) })
+		switch {
+		case a.deciding || (a.active && selected) || slices.Contains(a.inHand, sides[0].Name):
+			q.Add(name)
+		case selected || a.active:
+			// An active window may be waiting on the limit of another, which counts nodes that it does not select.
+			q.AddAfter(name, recountDelay)
+		}
+	})
+}
+
+func (r *Roller) leaseChanged(q wake.Queue, before, after *lease.Lease) {
+	for _, l := range view.Present(before, after) {
+		window, ours := l.Labels[v1alpha1.WindowLabel]
+		if ours {
+			q.Add(window)
+		}
+		// A slot is freed when a lease goes, or lets go of its node.
+		if ours && before != nil && (after == nil || before.Spec.OnExpiry != after.Spec.OnExpiry) {
+			r.interest.each(func(name string, a attention) {
+				if a.deciding || a.active {
+					q.Add(name)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package window
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	batchv1 "k8s.io/api/batch/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+// +kubebuilder:rbac:groups=batch,resources=cronjobs,verbs=list;watch,namespace=taintkeeper-work
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=list;watch;create;delete,namespace=taintkeeper-work
+
+// jobWatch follows the work namespace, from the first time that a window needs it.
+type jobWatch struct {
+	namespace string
+	started   bool
+	jobs      *optionalWatch[batchv1.Job]
+	templates *optionalWatch[batchv1.CronJob]
+}
+
+func newJobWatch(api kubernetes.Interface, namespace string, wake func(window string), wakeAll func()) *jobWatch {
+	return &jobWatch{
+		namespace: namespace,
+		jobs: newOptionalWatch(api.BatchV1().Jobs(namespace), watchOptions[batchv1.Job]{
+			selector: v1alpha1.WindowLabel, trim: rollout.TrimJob, settled: wakeAll,
+			changed: func(job client.Object) { wake(job.GetLabels()[v1alpha1.WindowLabel]) },
+		}),
+		templates: newOptionalWatch(api.BatchV1().CronJobs(namespace), watchOptions[batchv1.CronJob]{
+			settled: wakeAll, changed: func(client.Object) { wakeAll() },
+			trim: func(cronJob *batchv1.CronJob) *batchv1.CronJob {
+				cronJob.ManagedFields = nil
+				return cronJob
+			},
+		}),
+	}
+}
+
+func (w *jobWatch) read(ctx context.Context, window string, needed bool) rollout.Jobs {
+	read := rollout.Jobs{Namespace: w.namespace}
+	if w.started = w.started || needed; !w.started {
+		return read
+	}
+	jobs, jobsKnown, jobsErr := w.jobs.read(ctx)
+	templates, templatesKnown, templatesErr := w.templates.read(ctx)
+	read.Known, read.Problem = jobsKnown && templatesKnown, cmp.Or(jobsErr, templatesErr)
+	if apierrors.IsForbidden(read.Problem) {
+		read.Problem = fmt.Errorf("the operator may not read Jobs and CronJobs in namespace %s; create that namespace, "+
+			"and give the operator its Role there", w.namespace)
+	}
+	read.ByName, read.Templates = map[string]*batchv1.Job{}, map[string]*batchv1.CronJob{}
+	for _, job := range jobs {
+		if job.Labels[v1alpha1.WindowLabel] == window {
+			read.ByName[job.Name] = job
+		}
+	}
+	for _, template := range templates {
+		read.Templates[template.Name] = template
+	}
+	return read
+}
+
+// startJob is safe to repeat, since the Job's name is fixed by its turn.
+func (r *Roller) startJob(ctx context.Context, in rollout.Input, step rollout.Step) error {
+	lease := step.Turn.Lease
+	if step.Update == nil {
+		// No write has confirmed the lease, and a Job must not start on a node that has been released.
+		live := &v1alpha1.NodeTaintLease{}
+		if err := r.live.Get(ctx, client.ObjectKeyFromObject(lease), live); err != nil {
+			return outdated(err, "reading lease "+lease.Name)
+		}
+		if live.ResourceVersion != lease.ResourceVersion {
+			return errOutdated
+		}
+	}
+	job := step.Next.NewJob(lease, in.Jobs.Templates[step.Next.Work.CronJobName])
+	if err := r.client.Create(ctx, job); client.IgnoreAlreadyExists(err) != nil {
+		return fmt.Errorf("creating the Job for %s: %w", step.Turn.Node, err)
+	}
+	return nil
+}
+
+// stopJob deletes in the foreground, so that the Job is seen to run until its pods are gone.
+func (r *Roller) stopJob(ctx context.Context, job *batchv1.Job) error {
+	if job.DeletionTimestamp != nil {
+		return nil
+	}
+	err := r.client.Delete(ctx, job.DeepCopy(), client.PropagationPolicy(metav1.DeletePropagationForeground),
+		client.Preconditions{UID: &job.UID, ResourceVersion: &job.ResourceVersion})
+	return outdated(err, "deleting Job "+job.Name)
+}

@@ -1,0 +1,102 @@
+package window
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+)
+
+// lister is the part of a typed client that a watch needs.
+type lister[L runtime.Object] interface {
+	List(context.Context, metav1.ListOptions) (L, error)
+	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
+}
+
+// optionalWatch follows a kind from the first time that it is read. Unlike the manager's cache it never blocks, and a
+// missing right is something to report and not a reason to stop.
+type optionalWatch[T any] struct {
+	store    toolscache.Store
+	informer toolscache.Controller
+	// settled is called when the kind has been read, or has turned out not to be readable.
+	settled func()
+
+	start   sync.Once
+	problem atomic.Pointer[error]
+}
+
+type watchOptions[T any] struct {
+	selector string
+	trim     func(*T) *T
+	// changed is called for each object that is added, edited or deleted.
+	changed func(client.Object)
+	settled func()
+}
+
+func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptions[T]) *optionalWatch[T] {
+	w := &optionalWatch[T]{settled: options.settled}
+	source := &toolscache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
+			o.LabelSelector = options.selector
+			list, err := api.List(ctx, o)
+			w.setProblem(err)
+			return list, err
+		},
+		WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
+			o.LabelSelector = options.selector
+			watcher, err := api.Watch(ctx, o)
+			if err == nil {
+				w.setProblem(nil)
+			}
+			return watcher, err
+		},
+	}
+	changed := func(object any) {
+		if gone, missed := object.(toolscache.DeletedFinalStateUnknown); missed {
+			object = gone.Obj
+		}
+		options.changed(object.(client.Object))
+	}
+	w.store, w.informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
+		ListerWatcher: source,
+		ObjectType:    any(new(T)).(runtime.Object),
+		Transform:     view.Trimming(options.trim),
+		Handler:       toolscache.ResourceEventHandlerFuncs{AddFunc: changed, UpdateFunc: func(_, o any) { changed(o) }, DeleteFunc: changed},
+	})
+	return w
+}
+
+func (w *optionalWatch[T]) setProblem(err error) {
+	if old := w.problem.Swap(&err); err != nil || (old != nil && *old != nil) {
+		w.settled()
+	}
+}
+
+// read returns the objects, or false, with the cause if there is one, if they are not known.
+func (w *optionalWatch[T]) read(ctx context.Context) (objects []*T, known bool, err error) {
+	w.start.Do(func() {
+		go w.informer.RunWithContext(ctx)
+		go func() {
+			if toolscache.WaitFor(ctx, "", w.informer.HasSyncedChecker()) {
+				w.settled()
+			}
+		}()
+	})
+	if problem := w.problem.Load(); problem != nil && *problem != nil {
+		return nil, false, *problem
+	}
+	if !w.informer.HasSynced() {
+		return nil, false, nil
+	}
+	for _, object := range w.store.List() {
+		objects = append(objects, object.(*T))
+	}
+	return objects, true, nil
+}

@@ -1,0 +1,78 @@
+package window
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+// progressInterval spaces the status writes that only move a count or a message.
+const progressInterval = time.Second
+
+// report writes the window's status, or returns when to come back for that.
+func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollout.Plan, failure error) (time.Time, error) {
+	status := plan.Status
+	if failure != nil && !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled) {
+		// Starting from the stored conditions keeps their times still while the failure lasts.
+		open := *meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionOpen)
+		status.Conditions = slices.Clone(window.Status.Conditions)
+		meta.SetStatusCondition(&status.Conditions, open)
+		condition.Observe(&status.Observed, window.Generation, time.Now()).SetHealth(condition.Reconciling("WriteFailed", failure.Error()))
+	}
+	r.metrics.observe(window.Name, status)
+	if equality.Semantic.DeepEqual(window.Status, status) {
+		return time.Time{}, nil
+	}
+	if _, recently := r.justWritten.Get(window.Name); recently && !isNews(window.Status, status) {
+		return time.Now().Add(progressInterval / 2), nil
+	}
+	object := window.DeepCopy()
+	object.Status = status
+	if err := outdated(r.client.Status().Update(ctx, object), "writing status"); errors.Is(err, errOutdated) {
+		// The watch brings the change, and another pass.
+		return time.Time{}, nil
+	} else if err != nil {
+		return time.Time{}, err
+	}
+	r.justWritten.Set(window.Name, nil, progressInterval)
+	r.metrics.count(window.Name, plan.Reports)
+	r.announce(window, plan.Events)
+	return time.Time{}, nil
+}
+
+// isNews reports whether a change is one that someone may be waiting for, or that later passes build on.
+func isNews(old, next v1alpha1.MaintenanceWindowStatus) bool {
+	essence := func(status v1alpha1.MaintenanceWindowStatus) v1alpha1.MaintenanceWindowStatus {
+		conditions := make([]metav1.Condition, len(status.Conditions))
+		for i, c := range status.Conditions {
+			conditions[i] = metav1.Condition{Type: c.Type, Status: c.Status}
+		}
+		status.Conditions, status.Nodes, status.Turns = conditions, v1alpha1.WindowNodeCounts{}, nil
+		return status
+	}
+	return !equality.Semantic.DeepEqual(essence(old), essence(next))
+}
+
+// announce puts Events on the window, unless it has been deleted.
+func (r *Roller) announce(window *rollout.Window, events []rollout.Event) {
+	if window == nil {
+		return
+	}
+	for _, e := range events {
+		kind := corev1.EventTypeNormal
+		if e.Warning {
+			kind = corev1.EventTypeWarning
+		}
+		r.Events.Prompt.Event(window.MaintenanceWindow, kind, e.Reason, e.Message)
+	}
+}

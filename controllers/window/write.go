@@ -1,0 +1,163 @@
+package window
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+const (
+	// inFlight bounds the nodes whose writes are sent side by side.
+	inFlight = 16
+	// outdatedRetry is how soon a pass that lost a race is made again, should no event bring it sooner.
+	outdatedRetry = 100 * time.Millisecond
+	// writeTimeout keeps a hung request, as to a webhook, from holding up every window for long.
+	writeTimeout = 15 * time.Second
+)
+
+// errOutdated says that a decision rested on something that has changed since. That is routine, and no failure.
+var errOutdated = errors.New("the cache is behind")
+
+// outdated turns the errors of a lost race into errOutdated, and names the write in any other.
+func outdated(err error, doing string) error {
+	switch {
+	case err == nil:
+		return nil
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		return errOutdated
+	}
+	return fmt.Errorf("%s: %w", doing, err)
+}
+
+// failures returns the first true failure among joined errors, or nil.
+func failures(err error) error {
+	if joined, several := err.(interface{ Unwrap() []error }); several {
+		for _, part := range joined.Unwrap() {
+			if failure := failures(part); failure != nil {
+				return failure
+			}
+		}
+		return nil
+	}
+	if errors.Is(err, errOutdated) {
+		return nil
+	}
+	return err
+}
+
+// each calls do for every item, several at a time. One that fails stops no other.
+func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
+	errs := make([]error, len(items))
+	var group errgroup.Group
+	group.SetLimit(inFlight)
+	for i, item := range items {
+		group.Go(func() error {
+			ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+			defer cancel()
+			errs[i] = do(ctx, item)
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), errors.Join(errs...))
+}
+
+// carryOut makes the writes for the nodes in hand.
+func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
+	return errors.Join(
+		each(ctx, plan.StopJobs, r.stopJob),
+		each(ctx, plan.Steps, func(ctx context.Context, step rollout.Step) error { return r.takeStep(ctx, in, step) }),
+	)
+}
+
+// takeStep makes a step's writes in order. Each names the version that was judged, so a stale pass changes nothing.
+func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.Step) error {
+	lease := step.Turn.Lease
+	if step.Record != nil {
+		if err := r.record(ctx, in, in.Nodes[step.Turn.Node], *step.Record); err != nil {
+			return err
+		}
+	}
+	var err error
+	switch {
+	case step.Delete:
+		err = r.client.Delete(ctx, lease.DeepCopy(), client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
+	case step.Update != nil:
+		err = r.client.Patch(ctx, step.Update, client.MergeFromWithOptions(lease, client.MergeFromWithOptimisticLock{}))
+	}
+	if err != nil {
+		return outdated(err, "writing lease "+lease.Name)
+	}
+	r.announce(in.Windows[in.Name], step.Events)
+	if step.StartJob {
+		return r.startJob(ctx, in, step)
+	}
+	return nil
+}
+
+func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Node, record rollout.Record) error {
+	records, err := node.RecordsWith(record, in.Windows)
+	if err != nil {
+		return err
+	}
+	written := node.DeepCopy()
+	metav1.SetMetaDataAnnotation(&written.ObjectMeta, v1alpha1.MaintainedAnnotation, records)
+	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(node.Node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+		return outdated(err, "writing node "+node.Name)
+	}
+	r.View.Observe(written)
+	return nil
+}
+
+// begin creates the plan's leases. No precondition can guard a limit, so what the plan rests on is first read live.
+// That also covers a write whose reply was lost, and one by the last leader.
+func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
+	if len(plan.Begin) == 0 {
+		return nil
+	}
+	if err := r.confirmTurns(ctx, in); err != nil {
+		return err
+	}
+	r.gates.Spend(in.Name)
+	return each(ctx, plan.Begin, func(ctx context.Context, lease *v1alpha1.NodeTaintLease) error {
+		name := lease.Spec.NodeNames[0]
+		live := &corev1.Node{}
+		if err := r.live.Get(ctx, client.ObjectKey{Name: name}, live); err != nil {
+			return outdated(err, "reading node "+name)
+		}
+		if r.View.Observe(live); live.ResourceVersion != in.Nodes[name].ResourceVersion {
+			return errOutdated
+		}
+		if err := r.client.Create(ctx, lease); err != nil {
+			return fmt.Errorf("creating lease %s: %w", lease.Name, err)
+		}
+		r.announce(in.Windows[in.Name], []rollout.Event{{Reason: "NodeBegun", Message: name + ": begun, with lease " + lease.Name}})
+		return nil
+	})
+}
+
+// confirmTurns checks that no window has a turn, or a step in one, that the decision did not see.
+func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
+	var live metav1.PartialObjectMetadataList
+	live.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLeaseList"))
+	if err := r.live.List(ctx, &live, client.HasLabels{v1alpha1.WindowLabel}); err != nil {
+		return fmt.Errorf("listing the windows' leases: %w", err)
+	}
+	for _, lease := range live.Items {
+		seen := in.Turns[lease.Name]
+		same := seen != nil && seen.Lease.Annotations[v1alpha1.TurnAnnotation] == lease.Annotations[v1alpha1.TurnAnnotation]
+		if !same && in.Unreadable[lease.Name] == nil {
+			return errOutdated
+		}
+	}
+	return nil
+}

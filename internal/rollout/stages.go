@@ -1,0 +1,246 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/schedule"
+)
+
+const (
+	// untakenAfter is how long a lease may wait for its node before the gates are asked again on its behalf.
+	untakenAfter = 2 * time.Second
+	// afterDeletion is how long a drain may go on once onTimeout: Delete has come into force.
+	afterDeletion = 30 * time.Minute
+	// rebootGrace is how long a failed Job may still turn out to have died of the reboot that it asked for.
+	rebootGrace = 2 * time.Minute
+)
+
+// beginWork moves on from Draining whatever else has happened, since outside tooling may be at work already.
+func (s *stepper) beginWork() {
+	hold, _ := s.node.Ledger.Hold(s.lease.Name)
+	if s.Next.Stage == v1alpha1.StageDraining && !s.Next.Failed() && hold.WorkBegun {
+		s.enter(v1alpha1.StageWorking)
+		s.Next.BootID = hold.BootID
+		s.tell(false, "NodeDrained", "drained; the work is done when: "+string(s.Next.Work.DoneWhen))
+	}
+}
+
+func (s *stepper) drain() {
+	hold, held := s.node.Ledger.Hold(s.lease.Name)
+	withdrawal, failure := s.withdrawal(held), cmp.Or(s.Next.GivingUp, s.drainFailure(hold))
+	switch {
+	case withdrawal == "" && failure == "":
+		s.Waits = "waits to be drained"
+		if ready := meta.FindStatusCondition(s.lease.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
+			s.Waits += ": " + ready.Message
+		}
+		s.wakeAt(s.Next.Closes)
+		if due := s.Next.Since.Add(untakenAfter); !held {
+			s.wakeAt(due)
+			s.untaken = s.untaken || !s.Now.Before(due)
+		}
+	case held && hold.Evicts() && !hold.Paused:
+		// The node could be called drained, and its work begin, in the instant before a release. Once the ledger shows
+		// a pause it cannot.
+		s.lease.Annotations[v1alpha1.PausedAnnotation] = pausedToRelease
+		s.Waits, s.Next.GivingUp = "waits for its drain to stop", failure
+	case failure != "":
+		s.fail(failure)
+	default:
+		s.drop("NodeReleased", "released before its work began, since "+withdrawal)
+	}
+}
+
+// withdrawal says why a node whose work has not begun is to be let go, or returns "".
+func (s *stepper) withdrawal(held bool) string {
+	switch {
+	case s.window == nil:
+		return "the window was deleted"
+	case !s.Now.Before(s.Next.Closes):
+		return "the window closed"
+	case s.window.Invalid == nil && !s.window.Nodes.Matches(s.node.Node.Node):
+		return "the window no longer selects it"
+	case held:
+		return ""
+	// The lease is still waiting for room under the cluster's limits, so the node has not truly begun.
+	case s.halted:
+		return "the roll is halted"
+	case len(s.window.Spec.Gates) > 0 && s.Gates.State >= GatesClosed:
+		return "a gate closed"
+	}
+	return ""
+}
+
+// drainFailure says why the drain is to be given up, or returns "".
+func (s *stepper) drainFailure(hold ledger.Hold) string {
+	if v1alpha1.Signalled(s.lease, v1alpha1.SkipAnnotation) {
+		return "a person skipped it"
+	}
+	blockers, eviction := s.lease.Status.Blockers, s.lease.Spec.Eviction
+	i := slices.IndexFunc(blockers, func(b v1alpha1.Blocker) bool { return b.TimedOut })
+	// Status may still show the timeout from before an edit.
+	if i < 0 || eviction == nil || s.lease.Status.ObservedGeneration != s.lease.Generation {
+		return ""
+	}
+	if eviction.OnTimeout == v1alpha1.TimeoutDelete {
+		if end := schedule.Latest(hold.Since, hold.ResumedAt).Add(eviction.Timeout.Or(0) + afterDeletion); s.Now.Before(end) {
+			s.wakeAt(end)
+			return ""
+		}
+	}
+	return fmt.Sprintf("its drain timed out after %s (%s)", eviction.Timeout, blockers[i].Message)
+}
+
+func (s *stepper) work() {
+	waits := ""
+	if !s.take(v1alpha1.DoneAnnotation) {
+		waits = s.unfinishedWork()
+	}
+	switch {
+	case s.Next.Failed():
+	case waits == "":
+		s.enter(v1alpha1.StageReturning)
+	default:
+		s.await(waits)
+	}
+}
+
+// unfinishedWork says what the work waits for, or returns "" if it is done.
+func (s *stepper) unfinishedWork() string {
+	work, bootID := s.Next.Work, s.node.Status.NodeInfo.BootID
+	if work.CronJobName != "" && !s.Next.JobSeen {
+		if waits := s.startJob(); waits != "" {
+			return waits
+		}
+	}
+	if work.DoneWhen == v1alpha1.DoneRebooted && bootID != "" && bootID != s.Next.BootID {
+		return ""
+	}
+	if work.CronJobName != "" {
+		if waits := s.followJob(); waits != "" {
+			return waits
+		}
+	}
+	switch {
+	case work.DoneWhen == v1alpha1.DoneRebooted:
+		return "a reboot"
+	case work.DoneWhen == v1alpha1.DoneManual:
+		return fmt.Sprintf("`kubectl taintkeeper done %s`", s.node.Name)
+	case work.DoneWhen == v1alpha1.DoneWindowCloses && s.Now.Before(s.Next.Closes):
+		s.wakeAt(s.Next.Closes)
+		return "the window to close"
+	}
+	return ""
+}
+
+func (s *stepper) jobTitle() string { return "Job " + s.Jobs.Namespace + "/" + s.Next.JobName(s.lease) }
+
+// startJob says what the Job's start waits for, or returns "" once the Job exists.
+func (s *stepper) startJob() string {
+	if s.Jobs.ByName[s.Next.JobName(s.lease)] != nil {
+		s.Next.JobSeen = true
+		return ""
+	}
+	err := s.Jobs.check(s.Next.Work.CronJobName)
+	switch {
+	case err != nil:
+		return "its Job to start: " + err.Error()
+	case len(s.running[s.lease.Name]) > 0:
+		return "its last Job to stop"
+	case s.Jobs.Known:
+		// A reboot from before the Job is not the one that the Job is for.
+		s.StartJob, s.Next.BootID = true, s.node.Status.NodeInfo.BootID
+	}
+	return "its Job to start"
+}
+
+// followJob returns "" once the Job has succeeded, and fails the turn if it never will.
+func (s *stepper) followJob() string {
+	job, waits := s.Jobs.ByName[s.Next.JobName(s.lease)], s.jobTitle()+" to succeed"
+	if job == nil {
+		if s.Jobs.Known {
+			s.fail(s.jobTitle() + " was deleted")
+		}
+		return waits
+	}
+	end := jobEnd(job)
+	switch {
+	case end == nil:
+		return waits
+	case end.Type == batchv1.JobComplete:
+		return ""
+	case s.Next.Work.DoneWhen == v1alpha1.DoneRebooted:
+		if patience := end.LastTransitionTime.Add(rebootGrace); s.Now.Before(patience) || nodes.Down(s.node.Node.Node) {
+			s.wakeAt(patience)
+			return "a reboot; " + s.jobTitle() + " has failed, as a reboot would make it"
+		}
+	}
+	s.fail(fmt.Sprintf("%s failed (%s)", s.jobTitle(), cmp.Or(end.Message, end.Reason)))
+	return waits
+}
+
+// comeBack releases the node once nothing is at work on it and it is Ready.
+func (s *stepper) comeBack() {
+	switch tool := nodes.BusyWith(s.node.Node.Node); {
+	case len(s.running[s.lease.Name]) > 0 || (s.Next.JobSeen && !s.Jobs.Known):
+		s.await("its Job to stop")
+	case nodes.Down(s.node.Node.Node):
+		s.await("the node to be Ready")
+	case tool != "":
+		s.await(tool + " to finish")
+	default:
+		s.enter(v1alpha1.StageSoaking)
+	}
+}
+
+func (s *stepper) soak() {
+	_, held := s.node.Ledger.Hold(s.lease.Name)
+	daemons := s.Daemons[s.node.Name]
+	var waits string
+	switch {
+	case held:
+		waits = "the node to be released"
+	case nodes.Down(s.node.Node.Node):
+		waits = "the node to be Ready"
+	case daemons.Problem != nil:
+		waits = "its DaemonSet pods to be read: " + daemons.Problem.Error()
+	case !daemons.Known:
+		// As after a restart. That is no news of the node, so the soak neither starts over nor fails.
+		s.Waits = "waits for its DaemonSet pods to be read"
+		return
+	case len(daemons.Missing) > 0:
+		waits = "a ready pod of DaemonSet " + list(daemons.Missing)
+	default:
+		s.stayHealthy()
+		return
+	}
+	s.Next.HealthySince = time.Time{}
+	s.await(waits)
+}
+
+func (s *stepper) stayHealthy() {
+	if s.Next.HealthySince.IsZero() {
+		s.Next.HealthySince = s.Now
+	}
+	since, soak := s.Next.HealthySince, s.Next.Soak.Or(0)
+	if ready := nodes.Condition(s.node.Node.Node, corev1.NodeReady); ready != nil && soak > 0 {
+		// The node may have been down and back while the operator was not looking.
+		since = schedule.Latest(since, ready.LastTransitionTime.Time)
+	}
+	if end := since.Add(soak); s.Now.Before(end) {
+		s.Waits = "soaks until " + end.UTC().Format(time.RFC3339)
+		s.wakeAt(end)
+	} else {
+		s.finish()
+	}
+}

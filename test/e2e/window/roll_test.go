@@ -1,0 +1,165 @@
+package window_test
+
+import (
+	"slices"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
+)
+
+var _ = Describe("A roll", func() {
+	It("goes zone by zone within budgets, the control plane last, and leaves only its record", func(ctx SpecContext) {
+		pool := fixture.NodeLabel("pool", "all")
+		env.CreateNodes(ctx, "west", 2, pool, fixture.InZone("a"))
+		env.CreateNodes(ctx, "east", 1, pool, fixture.InZone("b"))
+		env.CreateNodes(ctx, "control", 1, pool, fixture.InZone("a"), fixture.ControlPlane())
+		env.Deploy(ctx, fixture.Deployment(env.Namespace, "web", 4), fixture.Budget(env.Namespace, "web", fixture.MaxUnavailable(1)))
+		pods := env.RecordPods(ctx)
+
+		w := open(ctx, "patch", nil, v1alpha1.DoneDrained, fixture.Over("pool", "all"), fixture.AtATime("3"), fixture.ZoneByZone())
+		live := await(ctx, w, inPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunSucceeded))
+		Expect(live.Status.Nodes).To(Equal(v1alpha1.WindowNodeCounts{Total: 4, Done: 4}))
+		Expect(live.Generation).To(BeEquivalentTo(1))
+		Expect(taken()).To(HaveExactElements(HavePrefix("west"), HavePrefix("west"), "east-1", "control-1"))
+		Expect(mostAtOnce()).To(Equal(2))
+		Expect(fixture.FewestReady(pods, "web")).To(Equal(3))
+		Expect(leases(ctx)).To(BeEmpty())
+		Expect(env.Node("east-1")(ctx)).To(And(Not(Satisfy(held)), HaveField("Spec.Unschedulable", false),
+			HaveField("Annotations", HaveKey(v1alpha1.MaintainedAnnotation))))
+		Expect(env.KStatus(w)(ctx)).To(Equal(suite.Current))
+
+		Expect(env.Kubectl(ctx, "get", "maintenancewindows")).To(MatchRegexp(`patch +platform +Completed +True +4 +4`))
+		Eventually(ctx, func() (string, error) { return env.Kubectl(ctx, "describe", "mw", "patch") }).Should(And(
+			ContainSubstring("east-1: begun"), ContainSubstring("east-1: done"), MatchRegexp(`RunSucceeded .* 4 of 4 nodes done`)))
+		metrics, err := env.Operator.Metrics(ctx)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(metrics.Sum("taintkeeper_window_open", "window=patch")).To(Equal(1.0))
+		Expect(metrics.Sum("taintkeeper_window_nodes", "window=patch", "state=Done")).To(Equal(4.0))
+		Expect(metrics.Sum("taintkeeper_window_runs_total", "window=patch", "result=Succeeded")).To(Equal(1.0))
+		env.ExpectQuiet(ctx, time.Second)
+	})
+
+	It("marks a held node for other tools, and takes off only its own marks", func(ctx SpecContext) {
+		const ours, theirs = "cluster-autoscaler.kubernetes.io/scale-down-disabled", "karpenter.sh/do-not-disrupt"
+		const label = "remediation.medik8s.io/exclude-from-remediation"
+		w := open(ctx, "patch", env.CreateNodes(ctx, "worker", 1, fixture.NodeAnnotation(theirs, "true")), v1alpha1.DoneManual)
+		is := func(kind corev1.NodeConditionType, status corev1.ConditionStatus) OmegaMatcher {
+			return And(HaveField("Type", kind), HaveField("Status", status))
+		}
+		Eventually(ctx, env.Node("worker-1")).Should(And(
+			HaveField("Annotations", HaveKey(ours)), HaveField("Labels", HaveKey(label)), HaveField("Spec.Unschedulable", true),
+			HaveField("Status.Conditions", ContainElements(is(corev1.NodeMaintenanceInProgress, corev1.ConditionTrue),
+				is(corev1.NodeDrainInProgress, corev1.ConditionFalse), is(corev1.NodeDrained, corev1.ConditionTrue)))))
+		Expect(env.Taints("worker-1")(ctx)).To(ContainElement(v1alpha1.MaintenanceTaintKey + ":NoSchedule"))
+
+		finish(ctx, w, "worker-1")
+		Eventually(ctx, env.Node("worker-1")).Should(And(
+			HaveField("Annotations", And(HaveKey(theirs), Not(HaveKey(ours)))), HaveField("Labels", Not(HaveKey(label))),
+			HaveField("Status.Conditions", ConsistOf(is(corev1.NodeReady, corev1.ConditionTrue)))))
+	})
+
+	It("shares its limit with another window and with a node that is down", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 4)
+		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
+		Expect(env.Operator.Stop(ctx)).To(Succeed())
+		a := open(ctx, "a", all, v1alpha1.DoneManual, fixture.AtATime("2"))
+		b := open(ctx, "b", all, v1alpha1.DoneManual, fixture.AtATime("2"))
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+
+		await(ctx, a, HaveField("Status.Phase", Not(BeEmpty())))
+		await(ctx, b, HaveField("Status.Phase", Not(BeEmpty())))
+		Eventually(taken).Should(Equal([]string{"worker-2"}))
+		Consistently(ctx, leases).Should(HaveLen(1))
+	})
+
+	It("keeps to the limit while its cache has not shown the lease that it made", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 3)
+		release := env.Operator.Proxy.HoldWatches("nodetaintleases")
+		open(ctx, "a", all, v1alpha1.DoneManual)
+		Eventually(ctx, leases).Should(HaveLen(1))
+		open(ctx, "b", all[1:], v1alpha1.DoneManual, fixture.Over(corev1.LabelOSStable, "linux"))
+		Consistently(ctx, leases).Should(HaveLen(1))
+		release()
+		Eventually(taken).Should(Equal([]string{"worker-1"}))
+		Expect(leases(ctx)).To(HaveLen(1))
+	})
+
+	It("does no node twice and keeps the limit, though the operator is killed after every write", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 3)
+		Expect(env.Operator.Stop(ctx)).To(Succeed())
+		made := suite.Record[*v1alpha1.NodeTaintLease](ctx, env, &v1alpha1.NodeTaintLeaseList{})
+		w := open(ctx, "patch", all, v1alpha1.DoneDrained)
+
+		deaths := 0
+		for live := w; live.Status.Phase != v1alpha1.WindowCompleted; live = await(ctx, w) {
+			dead := env.Operator.KillAfterWrites(1)
+			Expect(env.Operator.Start(ctx)).To(Succeed())
+			Eventually(ctx, dead).WithPolling(5 * time.Millisecond).Should(BeClosed())
+			deaths++
+			Expect(deaths).To(BeNumerically("<", 200), "the roll makes no progress")
+		}
+		Expect(taken()).To(Equal(all))
+		Expect(mostAtOnce()).To(Equal(1))
+		Expect(slices.DeleteFunc(made.Changes(), func(c fixture.Change[*v1alpha1.NodeTaintLease]) bool { return !c.Gone() })).To(HaveLen(3))
+		await(ctx, w, withHistory(v1alpha1.RunSucceeded), HaveField("Status.Nodes.Done", BeEquivalentTo(3)))
+	})
+
+	It("frees the slot of a node that is deleted, and does not take in one that joins", func(ctx SpecContext) {
+		pool := fixture.NodeLabel("pool", "workers")
+		env.CreateNodes(ctx, "worker", 2, pool)
+		w := open(ctx, "patch", nil, v1alpha1.DoneManual, fixture.Over("pool", "workers"))
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		env.CreateNodes(ctx, "late", 1, pool)
+		env.Delete(ctx, fixture.Node("worker-1"))
+
+		finish(ctx, w, "worker-2")
+		await(ctx, w, inPhase(v1alpha1.WindowCompleted), HaveField("Status.Nodes", v1alpha1.WindowNodeCounts{Total: 1, Done: 1}))
+		Expect(taken()).To(Equal([]string{"worker-1", "worker-2"}))
+	})
+
+	It("counts a node that kured or the machine config daemon is at work on, and waits for it", func(ctx SpecContext) {
+		const kured, daemon = "weave.works/kured-reboot-in-progress", "machineconfiguration.openshift.io/state"
+		rebooting := fixture.Node("worker-1", fixture.NodeAnnotation(kured, "now"))
+		env.Create(ctx, rebooting, fixture.Node("worker-2", fixture.NodeAnnotation(daemon, "Working")), fixture.Node("worker-3"))
+		w := open(ctx, "patch", []string{"worker-1", "worker-2", "worker-3"}, v1alpha1.DoneDrained, fixture.AtATime("2"))
+		await(ctx, w, inPhase(v1alpha1.WindowWaiting), saying("out of service: worker-1, worker-2"))
+		Expect(leases(ctx)).To(BeEmpty())
+
+		env.Edit(ctx, rebooting, func() { delete(rebooting.Annotations, kured) })
+		await(ctx, w, inPhase(v1alpha1.WindowWaiting), saying("worker-2 is next, but the machine config daemon is at work on it"))
+		Expect(taken()).To(Equal([]string{"worker-1", "worker-3"}))
+		Expect(mostAtOnce()).To(Equal(1))
+
+		Expect(fixture.EditNode(ctx, env.Client, "worker-2", fixture.NodeAnnotation(daemon, "Done"))).To(Succeed())
+		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
+	})
+
+	It("tries a node whose budget opens only some time after the cordon", func(ctx SpecContext) {
+		env.CreateNodes(ctx, "worker", 2)
+		unpin := pin(ctx, "worker-1")
+		w := open(ctx, "patch", []string{"worker-1"}, v1alpha1.DoneDrained)
+		await(ctx, w, inPhase(v1alpha1.WindowRolling), saying("waits for budget "+env.Namespace+"/db"))
+		Consistently(ctx, env.Node("worker-1")).Should(HaveField("Spec.Unschedulable", true))
+		unpin()
+		await(ctx, w, withHistory(v1alpha1.RunSucceeded))
+	})
+
+	It("carries a pause to its leases, and releases nothing until it is resumed", func(ctx SpecContext) {
+		w := open(ctx, "patch", env.CreateNodes(ctx, "worker", 2), v1alpha1.DoneManual)
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		edit(ctx, w, fixture.WindowPaused(true))
+		Eventually(ctx, env.Lease("patch-worker-1")).Should(Satisfy(func(l *v1alpha1.NodeTaintLease) bool { return v1alpha1.IsPaused(l) }))
+		await(ctx, w, inPhase(v1alpha1.WindowPaused))
+		finish(ctx, w, "worker-1")
+		Consistently(ctx, env.Node("worker-1")).Should(Satisfy(held))
+
+		edit(ctx, w, fixture.WindowPaused(false))
+		Eventually(taken).Should(Equal([]string{"worker-1", "worker-2"}))
+	})
+})

@@ -1,0 +1,159 @@
+package window_test
+
+import (
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
+)
+
+var _ = Describe("A window's schedule", func() {
+	It("begins nothing early, and holds a WindowCloses node to the end", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 1)
+		start := time.Now().Add(3 * time.Second).Truncate(time.Second)
+		w := open(ctx, "patch", all, v1alpha1.DoneWindowCloses, fixture.OpenFrom(start, "1h"))
+		Expect(suite.Await(ctx, nodes, func(c nodeChange) bool { return held(c.Object) }).At).To(BeTemporally(">=", start))
+		await(ctx, w, saying("waits for the window to close"))
+
+		end := time.Now().Add(2 * time.Second).Truncate(time.Second)
+		edit(ctx, w, fixture.OpenFrom(start, v1alpha1.NewDuration(end.Sub(start))))
+		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
+		released := suite.Await(ctx, nodes, func(c nodeChange) bool { return c.At.After(start) && !held(c.Object) && !drained(c.Object) })
+		Expect(released.At).To(BeTemporally(">=", end))
+	})
+
+	It("finishes the node in hand at closing time, and goes on with the rest at the next opening", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 5)
+		w := open(ctx, "patch", all, v1alpha1.DoneManual)
+		finish(ctx, w, "worker-1")
+		await(ctx, w, at("worker-2", v1alpha1.StageWorking))
+		closeNow(ctx, w)
+		await(ctx, w, inPhase(v1alpha1.WindowFinishing), withHistory(v1alpha1.RunIncomplete))
+		Expect(env.Node("worker-2")(ctx)).To(Satisfy(held))
+		finish(ctx, w, "worker-2")
+		await(ctx, w, inPhase(v1alpha1.WindowExpired), saying("2 of 5 nodes done"))
+		Expect(taken()).To(Equal(all[:2]))
+
+		edit(ctx, w, fixture.OpenFrom(time.Now(), "1h"), fixture.AtATime("3"), func(w *window) { w.Spec.Work.DoneWhen = v1alpha1.DoneDrained })
+		await(ctx, w, withHistory(v1alpha1.RunSucceeded, v1alpha1.RunIncomplete))
+		Expect(taken()).To(ConsistOf(all))
+	})
+
+	It("releases a node that is still draining at closing time", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 2)
+		pin(ctx, "worker-1")
+		w := open(ctx, "patch", all, v1alpha1.DoneManual)
+		await(ctx, w, saying("waits for budget"))
+		closeNow(ctx, w)
+		await(ctx, w, inPhase(v1alpha1.WindowExpired), HaveField("Status.Nodes.Pending", BeEquivalentTo(2)))
+		Eventually(ctx, env.Node("worker-1")).Should(HaveField("Spec.Unschedulable", false))
+		Expect(env.PodsOn("worker-1")(ctx)).To(HaveLen(1))
+	})
+
+	It("reports an opening that was missed or blacked out, and makes neither up", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 1)
+		Expect(env.Operator.Stop(ctx)).To(Succeed())
+		start := time.Now().Add(2 * time.Second).Truncate(time.Second)
+		missed := open(ctx, "missed", all, v1alpha1.DoneDrained, fixture.OpenFrom(start, "1s"))
+		frozen := open(ctx, "frozen", all, v1alpha1.DoneDrained, fixture.OpenFrom(start, "1h"))
+		policy := &v1alpha1.TaintPolicy{}
+		policy.Name = v1alpha1.TaintPolicyName
+		env.Edit(ctx, policy, func() { policy.Spec.Blackouts = []v1alpha1.Blackout{fixture.Blackout(start, start.Add(2*time.Hour))} })
+		Eventually(time.Now).Should(BeTemporally(">", start.Add(time.Second)))
+		env.Edit(ctx, policy, func() { policy.Spec.Blackouts[0].StartTime = *v1alpha1.NewTime(start.Add(time.Second)) })
+		edit(ctx, frozen, fixture.Except(start, start.Add(time.Minute)))
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+
+		await(ctx, missed, inPhase(v1alpha1.WindowExpired), withHistory(v1alpha1.RunMissed))
+		await(ctx, frozen, withHistory(v1alpha1.RunSkipped), HaveField("Status.History", ConsistOf(HaveField("Message", ContainSubstring("freeze")))))
+		env.ExpectQuiet(ctx, time.Second)
+		Expect(taken()).To(BeEmpty())
+	})
+
+	It("stalls on an unknown zone or a day that never comes, and disturbs no node and no other window", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 1)
+		zone := open(ctx, "zone", all, v1alpha1.DoneDrained, fixture.OpenEvery("* * * * *", "Europe/Atlantis", "1h"))
+		day := open(ctx, "day", all, v1alpha1.DoneDrained, fixture.OpenEvery("0 0 30 2 *", "UTC", "400d"))
+		good := open(ctx, "good", []string{"absent"}, v1alpha1.DoneDrained, fixture.OpenEvery("0 22 * * SAT", "Europe/Berlin", "6h"))
+		await(ctx, zone, inPhase(v1alpha1.WindowInvalid), saying(`"Europe/Atlantis" is not a time zone`))
+		await(ctx, day, stalled(), saying("never comes"))
+		Expect(env.KStatus(day)(ctx)).To(Equal(suite.Failed))
+
+		berlin, err := time.LoadLocation("Europe/Berlin")
+		Expect(err).NotTo(HaveOccurred())
+		next := await(ctx, good, saying("selects no node")).Status.NextStart.Get()
+		Expect(next.In(berlin).Format("Mon 15:04")).To(Equal("Sat 22:00"))
+		Expect(leases(ctx)).To(BeEmpty())
+	})
+
+	It("is refused, naming the field, if the API server can tell that it is wrong", func(ctx SpecContext) {
+		for field, mistake := range map[string]fixture.WindowOption{
+			"spec.schedule.cron":     fixture.OpenEvery("@daily", "UTC", "1h"),
+			"spec.schedule.timeZone": fixture.OpenEvery("0 22 * * SAT", "", "1h"),
+			"spec.schedule.duration": fixture.OpenFrom(time.Now(), "4 hours"),
+			"spec.work.timeout":      fixture.WorkTimeout("0s"),
+			"spec.work.cronJobName":  func(w *window) { w.Spec.Work.DoneWhen = v1alpha1.DoneJobSucceeded },
+			"spec.work.doneWhen":     func(w *window) { w.Spec.Work.DoneWhen = "" },
+			"rollout.maxUnavailable": fixture.AtATime("0"),
+			"blackouts[0].endTime":   fixture.Except(time.Now(), time.Now().Add(-time.Hour)),
+			"prometheus.query":       fixture.Gated("empty", ""),
+			"metadata.name":          func(w *window) { w.Name = strings.Repeat("w", 64) },
+		} {
+			Expect(env.Client.Create(ctx, fixture.Window("bad", []string{"absent"}, v1alpha1.DoneDrained, mistake))).
+				To(MatchError(ContainSubstring(field)))
+		}
+	})
+})
+
+var _ = Describe("A deleted window", func() {
+	It("releases a draining node, keeps one that is being worked on, and repeats nothing when it is made again", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 4)[:3]
+		unpin := pin(ctx, "worker-3")
+		w := open(ctx, "patch", all, v1alpha1.DoneManual, fixture.AtATime("2"))
+		finish(ctx, w, "worker-1")
+		await(ctx, w, at("worker-2", v1alpha1.StageWorking), at("worker-3", v1alpha1.StageDraining))
+		Eventually(ctx, env.Node("worker-3")).Should(Satisfy(held))
+
+		env.Delete(ctx, w)
+		Eventually(ctx, env.Node("worker-3")).ShouldNot(Satisfy(held))
+		Consistently(ctx, env.Node("worker-2")).Should(Satisfy(held))
+
+		unpin()
+		again := open(ctx, "patch", all, v1alpha1.DoneDrained, fixture.AtATime("2"))
+		await(ctx, again, HaveField("Status.Nodes", v1alpha1.WindowNodeCounts{Total: 3, Done: 2, InProgress: 1}))
+		Expect(taken()).To(ConsistOf("worker-1", "worker-2", "worker-3", "worker-3"))
+
+		By("finishing the last node with no window at all")
+		env.Delete(ctx, again)
+		finish(ctx, again, "worker-2")
+		Eventually(ctx, leases).Should(BeEmpty())
+		restored := open(ctx, "patch", all, v1alpha1.DoneDrained, fixture.OpenFrom(w.Spec.Schedule.StartTime.Get(), "1h"))
+		await(ctx, restored, inPhase(v1alpha1.WindowCompleted))
+		Expect(taken()).To(HaveLen(4))
+	})
+})
+
+var _ = Describe("A gate", func() {
+	It("is asked before each node, while a slow or bad one holds up only its own window", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 3)
+		slow := open(ctx, "slow", all[2:], v1alpha1.DoneDrained, fixture.Gated("slow", "slow"))
+		bad := open(ctx, "bad", all[2:], v1alpha1.DoneDrained, fixture.Gated("typo", "up{"), fixture.OpenFrom(time.Now().Add(time.Hour), "1h"))
+		await(ctx, slow, inPhase(v1alpha1.WindowWaiting))
+		await(ctx, bad, stalled(), saying("gate typo is closed: Prometheus refuses its query: parse error"))
+
+		w := open(ctx, "patch", all[:2], v1alpha1.DoneManual, fixture.Gated("no-pages", "pages"))
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		paging.Store(true)
+		finish(ctx, w, "worker-1")
+		await(ctx, w, inPhase(v1alpha1.WindowWaiting), saying(`gate no-pages is closed: its query returns {alertname="DiskFull"}`))
+		Expect(taken()).To(Equal(all[:1]))
+
+		paging.Store(false)
+		Eventually(taken).Should(Equal(all[:2]))
+	})
+})

@@ -1,0 +1,208 @@
+package window_test
+
+import (
+	"context"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
+)
+
+type (
+	window     = v1alpha1.MaintenanceWindow
+	nodeChange = fixture.Change[*corev1.Node]
+)
+
+var env = suite.New(suite.Options{Operator: cluster.OperatorOptions{Proxy: true}, BeforeOperator: startPrometheus})
+
+func TestWindows(t *testing.T) { suite.Run(t, "Windows") }
+
+var (
+	// nodes has every version of every node in the spec.
+	nodes *fixture.History[*corev1.Node]
+	// paging is what the stand-in for Prometheus says to the query "pages".
+	paging atomic.Bool
+)
+
+var _ = BeforeEach(func(ctx SpecContext) {
+	// The specs are about the window's own limit, in clusters too small for the default one to allow two nodes.
+	env.Create(ctx, &v1alpha1.TaintPolicy{
+		ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName},
+		Spec:       v1alpha1.TaintPolicySpec{MaxUnavailable: v1alpha1.NewNodeCount("100%")},
+	})
+	nodes = env.RecordNodes(ctx)
+	paging.Store(false)
+})
+
+// startPrometheus stands in for Thanos on OpenShift: TLS from a private CA, and a bearer token.
+func startPrometheus(_ context.Context, c *cluster.Cluster, operator *cluster.OperatorOptions) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		result := ""
+		switch query := r.FormValue("query"); {
+		case r.Header.Get("Authorization") != "Bearer secret":
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		case query == "slow":
+			<-r.Context().Done()
+			return
+		case query != "pages":
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(w, `{"status":"error","errorType":"bad_data","error":"parse error: unclosed brace"}`)
+			return
+		case paging.Load():
+			result = `{"metric":{"alertname":"DiskFull"},"value":[1,"1"]}`
+		}
+		fmt.Fprintf(w, `{"status":"success","data":{"resultType":"vector","result":[%s]}}`, result)
+	}))
+	DeferCleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	token, ca := filepath.Join(c.Dir, "prometheus-token"), filepath.Join(c.Dir, "prometheus-ca")
+	Expect(os.WriteFile(token, []byte("secret\r\n"), 0o600)).To(Succeed())
+	Expect(os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600)).To(Succeed())
+	operator.Args = append(operator.Args, "--prometheus-url="+server.URL, "--prometheus-token-file="+token,
+		"--prometheus-ca-file="+ca, "--prometheus-timeout=10m")
+}
+
+func open(ctx context.Context, name string, over []string, doneWhen v1alpha1.DoneWhen, options ...fixture.WindowOption) *window {
+	GinkgoHelper()
+	w := fixture.Window(name, over, doneWhen, options...)
+	env.Create(ctx, w)
+	return w
+}
+
+func edit(ctx context.Context, w *window, options ...fixture.WindowOption) {
+	GinkgoHelper()
+	Expect(fixture.EditWindow(ctx, env.Client, w, options...)).To(Succeed())
+}
+
+// await waits until the live window matches, and returns it.
+func await(ctx context.Context, w *window, matchers ...types.GomegaMatcher) (live *window) {
+	GinkgoHelper()
+	Eventually(ctx, func() (_ *window, err error) {
+		live = &window{ObjectMeta: metav1.ObjectMeta{Name: w.Name}}
+		live, err = suite.Live(env, live)(ctx)
+		live.ManagedFields = nil
+		return live, err
+	}).Should(And(matchers...))
+	return live
+}
+
+func inPhase(phase v1alpha1.WindowPhase) types.GomegaMatcher { return HaveField("Status.Phase", phase) }
+
+func message(w *window) string {
+	if ready := meta.FindStatusCondition(w.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
+		return ready.Message
+	}
+	return ""
+}
+
+func saying(text string) types.GomegaMatcher { return WithTransform(message, ContainSubstring(text)) }
+
+func stalled() types.GomegaMatcher {
+	return Satisfy(func(w *window) bool {
+		return meta.IsStatusConditionTrue(w.Status.Conditions, v1alpha1.ConditionStalled)
+	})
+}
+
+func at(node string, stage v1alpha1.TurnStage) types.GomegaMatcher {
+	return HaveField("Status.Turns", ContainElement(And(HaveField("Node", node), HaveField("Stage", stage))))
+}
+
+func withHistory(newestFirst ...v1alpha1.RunResult) types.GomegaMatcher {
+	return WithTransform(func(w *window) (results []v1alpha1.RunResult) {
+		for _, entry := range w.Status.History {
+			results = append(results, entry.Result)
+		}
+		return results
+	}, Equal(newestFirst))
+}
+
+// signal annotates the node's lease.
+func signal(ctx context.Context, w *window, node, annotation string) {
+	GinkgoHelper()
+	lease := fixture.Lease(rollout.LeaseName(w.Name, node))
+	Expect(fixture.EditLease(ctx, env.Client, lease, fixture.LeaseAnnotation(annotation, "true"))).To(Succeed())
+}
+
+// finish says that the node's work is done, once it has begun.
+func finish(ctx context.Context, w *window, node string) {
+	GinkgoHelper()
+	suite.Await(ctx, nodes, func(c nodeChange) bool { return c.Object.Name == node && drained(c.Object) })
+	signal(ctx, w, node, v1alpha1.DoneAnnotation)
+}
+
+func drained(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeDrained && c.Status == corev1.ConditionTrue
+	})
+}
+
+func held(node *corev1.Node) bool { return node.Annotations[v1alpha1.LedgerAnnotation] != "" }
+
+// replay returns the nodes in the order in which they were taken, once for each time, and the most held at once.
+func replay() (order []string, most int) {
+	holding := map[string]bool{}
+	for _, change := range nodes.Changes() {
+		name := change.Object.Name
+		if change.Gone() || !held(change.Object) {
+			delete(holding, name)
+		} else if !holding[name] {
+			holding[name], order = true, append(order, name)
+		}
+		most = max(most, len(holding))
+	}
+	return order, most
+}
+
+func taken() []string {
+	order, _ := replay()
+	return order
+}
+
+func mostAtOnce() int {
+	_, most := replay()
+	return most
+}
+
+func leases(ctx context.Context) ([]v1alpha1.NodeTaintLease, error) {
+	var list v1alpha1.NodeTaintLeaseList
+	err := env.Client.List(ctx, &list)
+	return list.Items, err
+}
+
+// pin puts a pod on the node that its budget does not let go, and returns the function that opens the budget.
+func pin(ctx context.Context, node string) (unpin func()) {
+	GinkgoHelper()
+	budget := fixture.Budget(env.Namespace, "db", fixture.MinAvailable(1))
+	env.Deploy(ctx, fixture.Deployment(env.Namespace, "db", 1, fixture.Preferring(node)), budget)
+	Expect(env.PodsOn(node)(ctx)).To(HaveLen(1))
+	return func() { env.Delete(ctx, budget) }
+}
+
+// closeNow ends the opening by an edit, so that a spec need not race a clock.
+func closeNow(ctx context.Context, w *window) {
+	GinkgoHelper()
+	start := w.Spec.Schedule.StartTime.Get()
+	edit(ctx, w, fixture.OpenFrom(start, v1alpha1.NewDuration(time.Since(start)+time.Second)))
+}
