@@ -24,6 +24,8 @@ type Policy struct {
 
 	// Denying is true when outsiders are refused, not just warned: the policy says Deny, and has been vetted.
 	Denying bool
+	// ToExempt are the namespaces whose DaemonSets hold a Deny back, once Set.Vet has looked.
+	ToExempt []string
 
 	namespaces, pods, nodes labels.Selector
 }
