@@ -22,6 +22,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/admission"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
 	"github.com/taintkeeper/taintkeeper/controllers/eviction"
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
@@ -43,6 +44,8 @@ type options struct {
 	probeAddr     string
 	pprofAddr     string
 	prometheus    gate.Server
+	webhookURL    string
+	webhookAddr   string
 	log           zap.Options
 }
 
@@ -59,6 +62,8 @@ func parseFlags() options {
 	flag.StringVar(&o.prometheus.TokenFile, "prometheus-token-file", "", "A file with the bearer token for that server.")
 	flag.StringVar(&o.prometheus.CAFile, "prometheus-ca-file", "", "A file with the CA certificates of that server, in place of the system's.")
 	flag.DurationVar(&o.prometheus.Timeout, "prometheus-timeout", gate.DefaultTimeout, "How long a gate waits for an answer before it counts as closed.")
+	flag.StringVar(&o.webhookURL, "webhook-url", "", "Where the API server calls the webhook, as https://HOST:PORT, instead of through its Service.")
+	flag.StringVar(&o.webhookAddr, "webhook-bind-address", "", "Where the webhook listens while a TolerationPolicy exists (default :9443, or as --webhook-url implies).")
 	o.log.BindFlags(flag.CommandLine)
 	flag.Parse()
 	return o
@@ -107,6 +112,9 @@ func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
 		writer.Setup(mgr),
 		reporter.Setup(mgr),
 		(&window.Roller{View: cluster, Events: events, WorkNamespace: o.workNamespace, Prometheus: o.prometheus}).Setup(ctx, mgr),
+		admission.Setup(ctx, mgr, cluster, admission.Options{
+			Namespace: o.namespace, WorkNamespace: o.workNamespace, URL: o.webhookURL, BindAddress: o.webhookAddr,
+		}),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("view", cluster.Ready),
 	)

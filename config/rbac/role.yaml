@@ -14,6 +14,14 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - nodes
   verbs:
   - get
@@ -47,6 +55,37 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - taintkeeper
+  resources:
+  - mutatingwebhookconfigurations
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - taintkeeper-exclusive-deny
+  - taintkeeper-exclusive-warn
+  - taintkeeper-node-annotations
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+- apiGroups:
   - apps
   resources:
   - daemonsets
@@ -73,6 +112,16 @@ rules:
   - list
   - watch
 - apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - taintkeeper-anchor
+  resources:
+  - clusterroles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - storage.k8s.io
   resources:
   - volumeattachments
@@ -84,6 +133,7 @@ rules:
   resources:
   - maintenancewindows
   - taintpolicies
+  - tolerationpolicies
   verbs:
   - get
   - list
@@ -106,6 +156,13 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - taintkeeper.io
+  resources:
+  - tolerationpolicies/status
+  verbs:
+  - patch
+  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -113,6 +170,19 @@ metadata:
   name: taintkeeper
   namespace: taintkeeper-system
 rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - taintkeeper-webhook-certificate
+  resources:
+  - secrets
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - update
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:
