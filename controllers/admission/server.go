@@ -33,6 +33,8 @@ type server struct {
 	address string
 	catalog *catalog
 	nudge   chan struct{}
+	// secretRead reports whether the Secret, or its absence, has been seen.
+	secretRead func() bool
 
 	identity  atomic.Pointer[identity]
 	listening atomic.Bool
@@ -81,15 +83,13 @@ func (s *server) consider() {
 // ready keeps a replica out of the Service while it would refuse calls. With no Secret there may never be a
 // certificate, as when the anchor is missing, and that must not make an operator that serves leases unready.
 func (s *server) ready(*http.Request) error {
-	if s.listening.Load() || s.needless() {
+	if s.listening.Load() || s.unused() || s.secretRead() && s.identity.Load() == nil {
 		return nil
 	}
 	return errors.Join(errors.New("the webhook is not listening"), s.listenError())
 }
 
-func (s *server) needless() bool {
-	return s.identity.Load() == nil || len(s.catalog.current().Policies) == 0
-}
+func (s *server) unused() bool { return len(s.catalog.current().Policies) == 0 }
 
 func (s *server) listenError() error {
 	if failure := s.failure.Load(); failure != nil {
@@ -107,7 +107,7 @@ func (s *server) run(ctx context.Context) error {
 		case <-s.nudge:
 		case <-retry:
 		}
-		if s.needless() {
+		if s.identity.Load() == nil || s.unused() {
 			continue
 		}
 		listener, err := net.Listen("tcp", s.address)

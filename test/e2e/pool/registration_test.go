@@ -52,6 +52,11 @@ var _ = Describe("Registration", func() {
 		Eventually(ctx, suite.Live(env, webhook)).Should(HaveField("Webhooks", wanted))
 		Eventually(ctx, isStored(binding)).Should(BeTrue())
 
+		for _, name := range []string{registration.DenyName, registration.WarnName, registration.NodeGuardName} {
+			Eventually(ctx, suite.Live(env, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}})).
+				Should(HaveField("Status.TypeChecking", Equal(&admissionv1.TypeChecking{})), name)
+		}
+
 		env.ExpectQuiet(ctx, time.Second)
 		restarted := time.Now()
 		Expect(env.Operator.Restart(ctx)).To(Succeed())
@@ -105,6 +110,15 @@ var _ = Describe("Registration", func() {
 		}),
 		Entry("when the API server cannot reach it", "can reach --webhook-url.*connection refused", func() []string {
 			return []string{"--webhook-url=https://" + freeAddress(), "--webhook-bind-address=" + freeAddress()}
+		}),
+		Entry("when its port is taken", "opening the webhook's port", func() []string {
+			taken, err := net.Listen("tcp", "127.0.0.1:0")
+			Expect(err).NotTo(HaveOccurred())
+			DeferCleanup(taken.Close)
+			return []string{"--webhook-url=https://" + freeAddress(), "--webhook-bind-address=" + taken.Addr().String()}
+		}),
+		Entry("when an administrator runs it with no namespace", "create absent, or pass --namespace", func() []string {
+			return []string{"--webhook-url=https://" + freeAddress(), "--namespace=absent", "--kubeconfig=" + env.Kubeconfig}
 		}),
 		Entry("when its roles do not reach the Secret", "taintkeeper-webhook-certificate.*forbidden", func() []string {
 			return []string{"--webhook-url=https://" + freeAddress(), "--namespace=absent"}

@@ -29,7 +29,8 @@ var (
 	webhookAddress string
 
 	env = suite.New(suite.Options{
-		Operator: cluster.OperatorOptions{Proxy: true},
+		// The second plugin is on in OpenShift, and judges the owner references that the operator writes.
+		Cluster: cluster.Options{APIServerFlags: map[string]string{"enable-admission-plugins": "NodeRestriction,OwnerReferencesPermissionEnforcement"}},
 		BeforeOperator: func(_ context.Context, _ *cluster.Cluster, operator *cluster.OperatorOptions) {
 			webhookAddress = freeAddress()
 			operator.Args = []string{"--webhook-url=https://" + webhookAddress}
