@@ -18,10 +18,21 @@ type Time struct {
 	metav1.Time `json:",inline"`
 }
 
-// NewTime returns the moment as the API stores it, in whole seconds, or nil for the zero time.
+// The years that the pattern admits.
+var (
+	firstTime = time.Date(1000, 1, 1, 0, 0, 0, 0, time.UTC)
+	lastTime  = time.Date(2999, 12, 31, 23, 59, 59, 0, time.UTC)
+)
+
+// NewTime returns the nearest moment that the API can store, in whole seconds, or nil for the zero time.
 func NewTime(moment time.Time) *Time {
-	if moment.IsZero() {
+	switch {
+	case moment.IsZero():
 		return nil
+	case moment.Before(firstTime):
+		moment = firstTime
+	case moment.After(lastTime):
+		moment = lastTime
 	}
 	return &Time{metav1.NewTime(moment.Truncate(time.Second))}
 }

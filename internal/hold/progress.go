@@ -67,7 +67,7 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 				hold.Returning = append(slices.Clip(hold.Returning), workload)
 			}
 		}
-		if slices.Contains(p.Progress.Enforce, hold.Lease) {
+		if hold.Mode == v1alpha1.ModeStaged && slices.Contains(p.Progress.Enforce, hold.Lease) {
 			hold.Claims = slices.Clone(hold.Claims)
 			for j := range hold.Claims {
 				hold.Claims[j].Enforced = hold.Claims[j].Evicts()

@@ -1,0 +1,61 @@
+package eviction
+
+import (
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// peaks sends requests that each take this long, and returns how many were in flight at most, and the time for all.
+func peaks(t *testing.T, budgets []string, each time.Duration) (peak int32, total time.Duration) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		var (
+			group    sync.WaitGroup
+			mu       sync.Mutex
+			inFlight int32
+		)
+		count := func(by int32) {
+			mu.Lock()
+			defer mu.Unlock()
+			inFlight += by
+			peak = max(peak, inFlight)
+		}
+		traffic, began := newTraffic(), time.Now()
+		for _, budget := range budgets {
+			group.Go(func() {
+				traffic.admit(t.Context(), budget, func() {
+					count(1)
+					<-time.After(each)
+					count(-1)
+				})
+			})
+		}
+		group.Wait()
+		total = time.Since(began)
+		if len(traffic.lanes) > 0 || len(traffic.slots) > 0 {
+			t.Errorf("%d lanes and %d slots were never given back", len(traffic.lanes), len(traffic.slots))
+		}
+	})
+	return peak, total
+}
+
+func TestABurstIsBounded(t *testing.T) {
+	if peak, _ := peaks(t, make([]string, 500), 100*time.Millisecond); peak != maxInFlight {
+		t.Errorf("%d requests were in flight, want %d", peak, maxInFlight)
+	}
+}
+
+func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
+	if peak, _ := peaks(t, slices.Repeat([]string{"a", "b"}, 50), 100*time.Millisecond); peak != 2 {
+		t.Errorf("%d requests were in flight, want one for each of 2 budgets", peak)
+	}
+}
+
+func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
+	if _, total := peaks(t, make([]string, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
+		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
+	}
+}

@@ -1,0 +1,162 @@
+package drain_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"pgregory.net/rapid"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/internal/hold"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+var (
+	noon = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+	home = drain.Home{Namespace: "system", WorkNamespace: "work"}
+)
+
+// closed returns a node that the lease "l", with the taint a=90:NoExecute, took at noon.
+func closed(g *WithT, pods []*corev1.Pod, options ...fixture.LeaseOption) drain.Input {
+	object := fixture.Lease("l", append(options, fixture.ForNodes("worker"), fixture.Tainting("a=90:NoExecute"))...)
+	object.CreationTimestamp = metav1.NewTime(noon)
+	leases := []*lease.Lease{lease.Parse(object, nil)}
+	plan, err := hold.Make(hold.Input{Node: ledger.Read(fixture.Node("worker")), Leases: leases, Granted: sets.New("l")}, noon.Add(-time.Millisecond))
+	g.Expect(err).NotTo(HaveOccurred())
+	return drain.Input{Home: home, Node: ledger.Read(plan.Node), Leases: leases, Pods: pods}
+}
+
+func pod(name string, options ...fixture.PodOption) *corev1.Pod {
+	p := fixture.Pod("shop", name, append(options, fixture.Managed())...)
+	p.UID, p.CreationTimestamp = types.UID(name), metav1.NewTime(noon.Add(-time.Hour))
+	p.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
+	return p
+}
+
+func budget(app, version string, allowed int32) map[string][]*drain.Budget {
+	pdb := fixture.Budget("shop", app)
+	pdb.ResourceVersion = version
+	pdb.Status = policyv1.PodDisruptionBudgetStatus{DisruptionsAllowed: allowed, DesiredHealthy: 1, CurrentHealthy: 1 + allowed, ExpectedPods: 1 + allowed}
+	return map[string][]*drain.Budget{"shop": {drain.NewBudget(pdb)}}
+}
+
+func TestWhoStaysInDrain(t *testing.T) {
+	g := NewWithT(t)
+	work := pod("work", fixture.PodLabel(v1alpha1.WorkLabel, "w"))
+	work.Namespace = home.WorkNamespace
+	h := closed(g, nil, fixture.InMode(v1alpha1.ModeDrain)).Node.Ledger.Holds[0]
+	for p, want := range map[*corev1.Pod]drain.Outcome{
+		pod("by-name", fixture.Tolerating("a")):                              drain.Stays,
+		pod("everything", fixture.Tolerating("")):                            drain.Leaves,
+		pod("every-noexecute", fixture.Tolerating(":NoExecute")):             drain.Leaves,
+		pod("both", fixture.Tolerating(""), fixture.Tolerating("a")):         drain.Stays,
+		pod("timed", fixture.ToleratingFor("a", 5), fixture.Tolerating("a")): drain.Leaves,
+		pod("mirror", fixture.Mirror()):                                      drain.Ignored,
+		work:                                                                 drain.Ignored,
+	} {
+		g.Expect(home.FateOf(p, h).Outcome).To(Equal(want), p.Name)
+	}
+}
+
+func TestAPodThatIsSafeOnlyByComparisonHoldsTheRealTaintBack(t *testing.T) {
+	g := NewWithT(t)
+	above := fixture.WithTolerations(corev1.Toleration{Key: "a", Operator: corev1.TolerationOpGt, Value: "85"})
+	result := drain.Assess(closed(g, []*corev1.Pod{pod("gt", above)}), noon.Add(time.Minute))
+	g.Expect(result.Removals).To(BeEmpty())
+	g.Expect(result.Progress.Enforce).To(BeEmpty())
+	g.Expect(result.Reports["l"].Blockers).To(ConsistOf(HaveField("Reason", v1alpha1.BlockComparison)))
+
+	result = drain.Assess(closed(g, []*corev1.Pod{pod("both", above, fixture.Tolerating("a"))}), noon.Add(time.Minute))
+	g.Expect(result.Progress.Enforce).To(ConsistOf("l"))
+}
+
+func TestTheRealTaintWaitsForTheScheduler(t *testing.T) {
+	g := NewWithT(t)
+	early := drain.Assess(closed(g, nil), noon.Add(drain.SettleTime-time.Millisecond))
+	g.Expect(early.Progress.Enforce).To(BeEmpty())
+	g.Expect(drain.Assess(closed(g, nil), early.Wake).Progress.Enforce).To(ConsistOf("l"))
+}
+
+func TestARefusedPodIsRetriedWhenItsBudgetOpensOrItsWaitEnds(t *testing.T) {
+	g := NewWithT(t)
+	in := closed(g, []*corev1.Pod{pod("db")})
+	in.Budgets = budget("db", "1", 0)
+	first := drain.Assess(in, noon).Removals
+	g.Expect(first).To(HaveLen(1), "it is asked even though the budget shows no room")
+	no := apierrors.NewTooManyRequests("no", 0)
+	no.ErrStatus.Details.Causes = []metav1.StatusCause{{Type: policyv1.DisruptionBudgetCause}}
+	in.Refusals = map[types.UID]drain.Refusal{"db": drain.Refusal{}.Refused(first[0], no, noon)}
+
+	in.Budgets = budget("db", "2", 0)
+	waiting := drain.Assess(in, noon)
+	g.Expect(waiting.Removals).To(BeEmpty())
+	g.Expect(waiting.Wake).To(Equal(noon.Add(10 * time.Second)))
+	g.Expect(drain.Assess(in, waiting.Wake).Removals).To(HaveLen(1))
+	g.Expect(waiting.Reports["l"].Blockers).To(ConsistOf(HaveField("NeedsPerson", false)))
+	g.Expect(drain.Assess(in, noon.Add(time.Minute)).Reports["l"].Blockers).To(ConsistOf(HaveField("NeedsPerson", true)))
+
+	in.Budgets = budget("db", "3", 1)
+	g.Expect(drain.Assess(in, noon).Removals).To(ConsistOf(HaveField("Delete", false)))
+}
+
+func TestAPodThatOverstaysItsGraceDoesNotHoldUpCriticalPods(t *testing.T) {
+	g := NewWithT(t)
+	stuck, critical := pod("stuck"), pod("critical")
+	stuck.DeletionTimestamp, critical.Spec.Priority = new(metav1.NewTime(noon.Add(time.Minute))), new(int32(2e9))
+	in := closed(g, []*corev1.Pod{stuck, critical})
+	g.Expect(drain.Assess(in, noon).Removals).To(BeEmpty())
+	g.Expect(drain.Assess(in, noon.Add(time.Minute)).Removals).To(ConsistOf(HaveField("Pod", critical)))
+}
+
+func TestAWorkloadIsInALoopAtItsSecondReturn(t *testing.T) {
+	g := NewWithT(t)
+	node := closed(g, nil).Node
+	var returns drain.Returns
+	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("a"), pod("b"), pod("c")})).To(BeEmpty())
+	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("c"), pod("a2"), pod("b2")})).To(BeEmpty())
+	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("c"), pod("b2"), pod("a3")})).To(ConsistOf("shop/Controller/absent"))
+}
+
+func TestEachPodGoesAtItsDeadlineAndNeverEarlier(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		earliest := map[string]time.Time{}
+		var pods []*corev1.Pod
+		for i := range rapid.IntRange(1, 8).Draw(t, "pods") {
+			seconds := rapid.Int64Range(-2, 60).Draw(t, "seconds")
+			arrived := noon.Add(time.Duration(rapid.IntRange(-5000, 5000).Draw(t, "arrived")) * time.Millisecond)
+			p := pod(fmt.Sprint("p", i), fixture.ToleratingFor("other", 0), fixture.ToleratingFor("a", seconds), fixture.Tolerating("a"))
+			p.CreationTimestamp = metav1.NewTime(arrived.Truncate(time.Second))
+			if seconds <= 0 {
+				arrived = p.CreationTimestamp.Time
+			}
+			earliest[p.Name] = slices.MaxFunc([]time.Time{noon, arrived}, time.Time.Compare).Add(time.Duration(max(seconds, 0)) * time.Second)
+			pods = append(pods, drain.TrimPod(p))
+		}
+		mode := rapid.SampledFrom([]v1alpha1.EvictionMode{v1alpha1.ModeStaged, v1alpha1.ModeDrain, v1alpha1.ModeImmediate}).Draw(t, "mode")
+		in := closed(g, pods, fixture.InMode(mode))
+		for now := noon; len(in.Pods) > 0; {
+			result := drain.Assess(in, now)
+			g.Expect(result.Advances).To(BeFalse(), "the node is not empty")
+			for _, removal := range result.Removals {
+				g.Expect(now.Sub(earliest[removal.Pod.Name])).To(And(BeNumerically(">=", 0), BeNumerically("<=", time.Second)))
+				g.Expect(removal.Delete).To(Equal(mode == v1alpha1.ModeImmediate))
+				in.Pods = slices.DeleteFunc(in.Pods, func(p *corev1.Pod) bool { return p == removal.Pod })
+			}
+			g.Expect(len(in.Pods) == 0 || result.Wake.After(now)).To(BeTrue(), "nothing would wake the evictor")
+			now = result.Wake
+		}
+	})
+}

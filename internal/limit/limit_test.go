@@ -1,0 +1,128 @@
+package limit_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"pgregory.net/rapid"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/hold"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+var noon = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+
+func parse(object *v1alpha1.NodeTaintLease) *lease.Lease {
+	object.CreationTimestamp = metav1.NewTime(noon)
+	return lease.Parse(object, nil)
+}
+
+func workers(n int) (all []*ledger.Node) {
+	for _, node := range fixture.Nodes("worker", n) {
+		all = append(all, ledger.Read(node))
+	}
+	return all
+}
+
+func TestTheDefaultLimitIsAThirdRoundedDownAndAtLeastOne(t *testing.T) {
+	for size, want := range map[int]int{1: 1, 3: 1, 6: 1, 7: 2, 10: 3, 100: 33} {
+		cluster := limit.Cluster{Nodes: workers(size)}
+		for _, node := range cluster.Nodes {
+			cluster.Leases = append(cluster.Leases, parse(fixture.Lease(node.Name, fixture.ForNodes(node.Name), fixture.Cordoning())))
+		}
+		granted := 0
+		for _, verdict := range limit.Decide(cluster, noon) {
+			granted += len(verdict.Granted)
+		}
+		if granted != want {
+			t.Errorf("%d of %d nodes were granted, want %d", granted, size, want)
+		}
+	}
+}
+
+func TestLeasesOnOneNodeShareItsSlot(t *testing.T) {
+	verdicts := limit.Decide(limit.Cluster{Nodes: workers(3), Leases: []*lease.Lease{
+		parse(fixture.Lease("a", fixture.ForNodes("worker-1"), fixture.Cordoning())),
+		parse(fixture.Lease("b", fixture.ForNodes("worker-2"), fixture.Cordoning())),
+		parse(fixture.Lease("c", fixture.ForNodes("worker-1"), fixture.Cordoning())),
+	}}, noon)
+	NewWithT(t).Expect([]bool{verdicts["a"].Passed(), verdicts["b"].Passed(), verdicts["c"].Passed()}).To(Equal([]bool{true, false, true}))
+}
+
+func TestAWriteInFlightUsesItsSlotEvenIfItsLeaseIsGone(t *testing.T) {
+	verdicts := limit.Decide(limit.Cluster{
+		Nodes:   workers(3),
+		Leases:  []*lease.Lease{parse(fixture.Lease("next", fixture.ForNodes("worker-2"), fixture.Cordoning()))},
+		Writing: map[string][]*lease.Lease{"worker-1": {parse(fixture.Lease("gone", fixture.Cordoning()))}},
+	}, noon)
+	NewWithT(t).Expect(verdicts["next"].Refusal.Reason).To(Equal(limit.ReasonBlastRadius))
+}
+
+// settle writes one granted node at a time, chosen by pick, and judges afresh after each, as a new leader would.
+func settle(g *WithT, cluster limit.Cluster, pick func(n int) int) map[string][]string {
+	cluster.Nodes = slices.Clone(cluster.Nodes)
+	for {
+		granted := make([]sets.Set[string], len(cluster.Nodes))
+		var due []int
+		for i, node := range cluster.Nodes {
+			granted[i] = sets.New[string]()
+			for name, verdict := range limit.Decide(cluster, noon) {
+				if verdict.Granted.Has(node.Name) {
+					granted[i].Insert(name)
+				}
+			}
+			if len(granted[i]) > 0 {
+				due = append(due, i)
+			}
+		}
+		if len(due) == 0 {
+			break
+		}
+		i := due[pick(len(due))]
+		plan, err := hold.Make(hold.Input{Node: cluster.Nodes[i], Leases: cluster.Leases, Granted: granted[i]}, noon)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(plan.Changed).To(BeTrue())
+		cluster.Nodes[i] = ledger.Read(plan.Node)
+	}
+	held := map[string][]string{}
+	for _, node := range cluster.Nodes {
+		for _, h := range node.Ledger.Holds {
+			held[h.Lease] = append(held[h.Lease], node.Name)
+		}
+	}
+	return held
+}
+
+func TestLimitsHoldAndTheOutcomeIsTheSameInAnyOrderOfWrites(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		cluster := limit.Cluster{Nodes: workers(rapid.IntRange(1, 13).Draw(t, "size"))}
+		masters := sets.New(fixture.Names(cluster.Nodes[:len(cluster.Nodes)/4])...)
+		for _, node := range cluster.Nodes[:len(masters)] {
+			fixture.ControlPlane()(node.Node)
+		}
+		for i := range rapid.IntRange(1, 6).Draw(t, "leases") {
+			names := rapid.SliceOfNDistinct(rapid.SampledFrom(fixture.Names(cluster.Nodes)), 1, 3, rapid.ID).Draw(t, "nodes")
+			cluster.Leases = append(cluster.Leases, parse(fixture.Lease(fmt.Sprint("l", i), fixture.ForNodes(names...), fixture.Cordoning())))
+		}
+		held := settle(g, cluster, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "write") })
+		g.Expect(held).To(Equal(settle(g, cluster, func(int) int { return 0 })))
+
+		out := sets.New[string]()
+		for _, l := range cluster.Leases {
+			g.Expect(held[l.Name]).To(Or(BeEmpty(), ConsistOf(l.Spec.NodeNames)), "a lease has all its nodes or none")
+			out.Insert(held[l.Name]...)
+		}
+		g.Expect(len(out)).To(BeNumerically("<=", max(len(cluster.Nodes)*33/100, 1)))
+		g.Expect(len(out.Intersection(masters))).To(BeNumerically("<=", 1))
+	})
+}

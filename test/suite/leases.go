@@ -1,0 +1,86 @@
+package suite
+
+import (
+	"context"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+// InPhase matches an object whose status has this phase.
+func InPhase[Phase ~string](phase Phase) gomega.OmegaMatcher {
+	return gomega.HaveField("Status.Phase", phase)
+}
+
+// Reporting matches an object with a true condition of this type and reason, whose message has all the given parts.
+func Reporting(conditionType, reason string, messageParts ...string) gomega.OmegaMatcher {
+	return gomega.HaveField("Status.Conditions", gomega.ContainElement(gomega.And(
+		gomega.HaveField("Type", conditionType), gomega.HaveField("Status", metav1.ConditionTrue), because(reason, messageParts))))
+}
+
+// BlockedBy matches a lease that lists a blocker with this reason, whose message has all the given parts.
+func BlockedBy(reason v1alpha1.BlockReason, messageParts ...string) gomega.OmegaMatcher {
+	return gomega.HaveField("Status.Blockers", gomega.ContainElement(because(reason, messageParts)))
+}
+
+// Including matches a list of Events with one of this reason, whose message has all the given parts.
+func Including(reason string, messageParts ...string) gomega.OmegaMatcher {
+	return gomega.ContainElement(because(reason, messageParts))
+}
+
+func because[Reason ~string](reason Reason, messageParts []string) gomega.OmegaMatcher {
+	matchers := []gomega.OmegaMatcher{gomega.HaveField("Reason", reason)}
+	for _, part := range messageParts {
+		matchers = append(matchers, gomega.HaveField("Message", gomega.ContainSubstring(part)))
+	}
+	return gomega.And(matchers...)
+}
+
+// Untouched matches a node with no taint, cordon or ledger.
+func Untouched() gomega.OmegaMatcher {
+	return gomega.And(
+		gomega.HaveField("Spec.Taints", gomega.BeEmpty()),
+		gomega.HaveField("Spec.Unschedulable", false),
+		gomega.HaveField("Annotations", gomega.Not(gomega.HaveKey(v1alpha1.LedgerAnnotation))))
+}
+
+// EditLease applies options to a live lease.
+func (e *Env) EditLease(ctx context.Context, lease *v1alpha1.NodeTaintLease, options ...fixture.LeaseOption) {
+	ginkgo.GinkgoHelper()
+	succeed(fixture.EditLease(ctx, e.Client, lease, options...))
+}
+
+// EditNode applies options to a live node.
+func (e *Env) EditNode(ctx context.Context, name string, options ...fixture.NodeOption) {
+	ginkgo.GinkgoHelper()
+	succeed(fixture.EditNode(ctx, e.Client, name, options...))
+}
+
+// Holders reads the names of the leases in a node's ledger.
+func (e *Env) Holders(node string) Getter[[]string] {
+	return func(ctx context.Context) (names []string, err error) {
+		live, err := e.Node(node)(ctx)
+		for _, hold := range ledger.Read(live).Ledger.Holds {
+			names = append(names, hold.Lease)
+		}
+		return names, err
+	}
+}
+
+// HeldSince waits for the lease to hold the node, and returns the ledger's time for that.
+func (e *Env) HeldSince(ctx context.Context, node, lease string) (since time.Time) {
+	ginkgo.GinkgoHelper()
+	gomega.Eventually(ctx, e.Node(node)).Should(gomega.Satisfy(func(live *corev1.Node) bool {
+		hold, held := ledger.Read(live).Ledger.Hold(lease)
+		since = hold.Since
+		return held
+	}), "lease %s never took node %s", lease, node)
+	return since
+}
