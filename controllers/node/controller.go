@@ -103,7 +103,7 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 func (w *Writer) write(ctx context.Context, node *ledger.Node) (time.Time, error) {
 	if node.Unreadable != nil {
 		w.reportUnreadable(node)
-		return time.Time{}, nil
+		return time.Time{}, nil //nolint:nilerr // No retry can help. An edit of the node brings us back.
 	}
 	in := hold.Input{Node: node, Leases: w.View.LeasesOf(node), Progress: w.Evictor.Progress(node.Name)}
 	now := time.Now()

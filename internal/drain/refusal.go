@@ -30,27 +30,27 @@ type Refusal struct {
 	state string
 }
 
-// Refused records a failed removal on top of the last one, which may be the zero Refusal.
-func (last Refusal) Refused(removal Removal, err error, now time.Time) Refusal {
-	r := Refusal{Reason: v1alpha1.BlockEvictionRefused, Message: err.Error(), ofDelete: removal.Delete, state: removal.Budgets.State(removal.Pod)}
+// Refused records a failed removal on top of this one, which may be the zero Refusal.
+func (r Refusal) Refused(removal Removal, err error, now time.Time) Refusal {
+	next := Refusal{Reason: v1alpha1.BlockEvictionRefused, Message: err.Error(), ofDelete: removal.Delete, state: removal.Budgets.State(removal.Pod)}
 	wait := firstRetry
 	switch {
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-		r.Reason = v1alpha1.BlockNamespaceTerminating
+		next.Reason = v1alpha1.BlockNamespaceTerminating
 	case apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause):
-		r.Reason, wait = v1alpha1.BlockBudget, firstBudgetRetry
+		next.Reason, wait = v1alpha1.BlockBudget, firstBudgetRetry
 	case len(removal.Budgets) > 1 && apierrors.IsInternalError(err) && !removal.Delete:
-		r.Reason, wait = v1alpha1.BlockSeveralBudgets, firstBudgetRetry
+		next.Reason, wait = v1alpha1.BlockSeveralBudgets, firstBudgetRetry
 	}
-	if r.Reason == last.Reason {
-		r.count = last.count + 1
+	if next.Reason == r.Reason {
+		next.count = r.count + 1
 	}
-	wait = min(wait<<min(r.count, 6), longestRetry)
+	wait = min(wait<<min(next.count, 6), longestRetry)
 	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
 		wait = max(wait, min(time.Duration(seconds)*time.Second, longestRetry))
 	}
-	r.RetryAt = now.Add(wait)
-	return r
+	next.RetryAt = now.Add(wait)
+	return next
 }
 
 func (r Refusal) byBudget() bool {

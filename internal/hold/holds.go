@@ -158,12 +158,12 @@ func (p *planner) refresh(hold ledger.Hold) ledger.Hold {
 
 // enforcedAnyway reports whether a real taint on the node was there first or has been staged by another hold.
 // Either way nothing is left for staging to protect.
-func (p *planner) enforcedAnyway(real v1alpha1.Taint) bool {
-	if entry, _ := p.Node.Ledger.Entry(real); entry.Origin != ledger.Ours {
+func (p *planner) enforcedAnyway(t v1alpha1.Taint) bool {
+	if entry, _ := p.Node.Ledger.Entry(t); entry.Origin != ledger.Ours {
 		return true
 	}
 	return slices.ContainsFunc(p.Node.Ledger.Holds, func(other ledger.Hold) bool {
-		claim, _ := other.Claim(real)
+		claim, _ := other.Claim(t)
 		return claim.Enforced
 	})
 }

@@ -48,7 +48,7 @@ func (e *Env) Delete(ctx context.Context, objects ...client.Object) {
 }
 
 // A Getter reads something live. Call it, or pass it on: Eventually(ctx, getter).
-type Getter[T any] = func(context.Context) (T, error)
+type Getter[T any] func(context.Context) (T, error)
 
 // Live reads the live version of any object, and leaves the one given as it is.
 func Live[T client.Object](e *Env, object T) Getter[T] {
