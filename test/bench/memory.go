@@ -49,13 +49,10 @@ func (w memoryWorkload) run(ctx context.Context, b *bench) error {
 		}
 		pod, err := t.Clientset.CoreV1().RESTClient().Get().Namespace("team-0").Resource("pods").Name("pod-0").
 			SetHeader("Accept", "application/json").DoRaw(ctx)
-		if err != nil {
-			return err
+		if err == nil {
+			podSize.add(float64(len(pod)))
 		}
-		podSize.add(float64(len(pod)))
-		// The last namespace in a listing holds a mistake, so that a finding shows that the audit has been through.
-		return t.create(ctx, fixture.Namespace("zz-audited"),
-			fixture.Pod("zz-audited", "mistaken", fixture.OnNode("spare-1"), fixture.Tolerating("node.kubernetes.ioio/unreachable")))
+		return err
 	}, contender{ours, turn.run})
 }
 
@@ -100,7 +97,7 @@ func (turn *memoryTurn) run(ctx context.Context, t *trial) error {
 func (t *trial) awaitAudit(ctx context.Context) error {
 	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
 		metrics, err := t.operator.Metrics(ctx)
-		return metrics.Sum("taintkeeper_findings") > 0, err
+		return metrics.Sum("taintkeeper_audit_timestamp_seconds") > 0, err
 	})
 	if err != nil {
 		return fmt.Errorf("waiting for the audit: %w", err)

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 )
 
@@ -18,7 +20,8 @@ type OperatorOptions struct {
 	LeaderElect bool
 	// Proxy sends the operator's requests through Operator.Proxy.
 	Proxy bool
-	// Args come after the standard flags, and so override them.
+	// Args come after the standard flags, and so override them. Unless one of them is a --webhook-* flag,
+	// the webhook is served and called at a loopback address that the replica keeps over its runs.
 	Args []string
 	// Env holds extra environment variables, as "NAME=value".
 	Env []string
@@ -36,6 +39,7 @@ type Operator struct {
 	name       string
 	binary     string
 	kubeconfig string
+	webhook    string
 	current    atomic.Pointer[operatorRun]
 }
 
@@ -64,7 +68,11 @@ func (c *Cluster) NewOperator(ctx context.Context, opts OperatorOptions) (*Opera
 	if err != nil {
 		return nil, err
 	}
-	o := &Operator{Options: opts, cluster: c, binary: binary}
+	addresses, err := FreeAddresses(1)
+	if err != nil {
+		return nil, err
+	}
+	o := &Operator{Options: opts, cluster: c, binary: binary, webhook: addresses[0]}
 	if opts.Proxy {
 		if o.Proxy, err = NewProxy(config); err != nil {
 			return nil, err
@@ -89,14 +97,7 @@ func (o *Operator) Start(ctx context.Context) error {
 		return err
 	}
 	metrics, health := addresses[0], addresses[1]
-	args := append([]string{
-		"--namespace=" + OperatorNamespace,
-		"--leader-elect=" + strconv.FormatBool(o.Options.LeaderElect),
-		"--metrics-bind-address=" + metrics,
-		"--metrics-secure=false",
-		"--health-probe-bind-address=" + health,
-	}, o.Options.Args...)
-	p, err := o.cluster.spawn(o.name, o.binary, args, append([]string{"KUBECONFIG=" + o.kubeconfig}, o.Options.Env...)...)
+	p, err := o.cluster.spawn(o.name, o.binary, o.args(metrics, health), append([]string{"KUBECONFIG=" + o.kubeconfig}, o.Options.Env...)...)
 	if err != nil {
 		return err
 	}
@@ -105,6 +106,20 @@ func (o *Operator) Start(ctx context.Context) error {
 		_, err := Fetch(ctx, "http://"+health+"/readyz")
 		return err == nil || p.signalled.Load()
 	})
+}
+
+func (o *Operator) args(metrics, health string) []string {
+	args := []string{
+		"--namespace=" + OperatorNamespace,
+		"--leader-elect=" + strconv.FormatBool(o.Options.LeaderElect),
+		"--metrics-bind-address=" + metrics,
+		"--metrics-secure=false",
+		"--health-probe-bind-address=" + health,
+	}
+	if !slices.ContainsFunc(o.Options.Args, func(arg string) bool { return strings.HasPrefix(arg, "--webhook-") }) {
+		args = append(args, "--webhook-url=https://"+o.webhook)
+	}
+	return append(args, o.Options.Args...)
 }
 
 // Stop sends SIGTERM and waits. It is an error if the operator does not exit with status 0.

@@ -29,7 +29,7 @@ The operator's log is %s.
 Ctrl-C stops the cluster and removes its data.
 `
 
-const sampleLease = "config/samples/nodetaintlease.yaml"
+const sampleLease = "config/samples/lease-bad-disk.yaml"
 
 func main() {
 	cluster.Main(func(ctx context.Context) error {
