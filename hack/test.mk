@@ -20,7 +20,8 @@ demo: $(cluster-tools) build ## Tell the story on a local cluster, and fail if a
 
 .PHONY: cluster
 cluster: $(cluster-tools) build ## Run a local cluster with the operator and sample apps, until Ctrl-C.
-	@$(run-on-cluster) go run ./test/sandbox
+	@go build -o bin/sandbox ./test/sandbox
+	@$(run-on-cluster) bin/sandbox
 
 .PHONY: bench
 bench: $(cluster-tools) build ## Measure against stock Kubernetes. BENCH_FLAGS=-help lists the options.

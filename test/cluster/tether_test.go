@@ -103,6 +103,23 @@ var _ = Describe("A cluster", func() {
 		Eventually(processesOf).WithArguments(temp).Should(BeEmpty())
 	})
 
+	It("fails, and keeps its logs, if an operator has panicked", func(ctx SpecContext) {
+		binary := filepath.Join(GinkgoT().TempDir(), "operator")
+		Expect(os.WriteFile(binary, []byte("#!/bin/sh\necho 'Observed a panic: nil map'\n"), 0o700)).To(Succeed())
+		GinkgoT().Setenv(cluster.OperatorBinaryVariable, binary)
+
+		var dir string
+		err := cluster.With(ctx, cluster.Options{APIServerOnly: true}, func(c *cluster.Cluster) error {
+			dir = c.Dir
+			DeferCleanup(os.RemoveAll, dir)
+			_, err := c.StartOperator(ctx, cluster.OperatorOptions{})
+			Expect(err).To(MatchError(ContainSubstring("ended with exit status 0")))
+			return nil
+		})
+		Expect(err).To(MatchError(And(ContainSubstring("operator-1 panicked"), HaveSuffix(dir))))
+		Expect(filepath.Join(dir, "operator-1.log")).To(BeARegularFile())
+	})
+
 	It("refuses a KUBEBUILDER_ASSETS that does not exist", func(ctx SpecContext) {
 		GinkgoT().Setenv("KUBEBUILDER_ASSETS", filepath.Join(GinkgoT().TempDir(), "mistyped"))
 		Expect(cluster.Binary(ctx, "etcd")).Error().To(MatchError(ContainSubstring("KUBEBUILDER_ASSETS")))
