@@ -23,6 +23,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/admission"
+	"github.com/taintkeeper/taintkeeper/controllers/cleanup"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
 	"github.com/taintkeeper/taintkeeper/controllers/eviction"
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
@@ -105,10 +106,13 @@ func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
 		return err
 	}
 	evictor := &eviction.Evictor{View: cluster, Events: events, Home: drain.Home{Namespace: o.namespace, WorkNamespace: o.workNamespace}}
-	writer := &node.Writer{View: cluster, Events: events, Guard: guard, Evictor: evictor}
+	cleaner := &cleanup.Cleaner{View: cluster, Events: events, Home: evictor.Home}
+	writer := &node.Writer{View: cluster, Events: events, Guard: guard, Evictor: evictor, Sweeper: cleaner}
+	cleaner.WriteFailure = writer.Failures.Of
 	reporter := &lease.Reporter{View: cluster, Events: events, Guard: guard, Evictor: evictor, Failures: &writer.Failures}
 	return errors.Join(
 		evictor.Setup(ctx, mgr),
+		cleaner.Setup(mgr),
 		writer.Setup(mgr),
 		reporter.Setup(mgr),
 		(&window.Roller{View: cluster, Events: events, WorkNamespace: o.workNamespace, Prometheus: o.prometheus}).Setup(ctx, mgr),

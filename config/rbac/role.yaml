@@ -89,7 +89,10 @@ rules:
   - apps
   resources:
   - daemonsets
+  - deployments
+  - statefulsets
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -104,6 +107,40 @@ rules:
   - subjectaccessreviews
   verbs:
   - create
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - bootstrap.cluster.x-k8s.io
+  resources:
+  - kubeadmconfigtemplates
+  verbs:
+  - list
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machinedeployments
+  - machinepools
+  - machinesets
+  verbs:
+  - list
+- apiGroups:
+  - karpenter.sh
+  resources:
+  - nodepools
+  verbs:
+  - list
+- apiGroups:
+  - machine.openshift.io
+  resources:
+  - machinesets
+  verbs:
+  - list
 - apiGroups:
   - policy
   resources:
@@ -159,6 +196,12 @@ rules:
 - apiGroups:
   - taintkeeper.io
   resources:
+  - taintpolicies/status
+  verbs:
+  - patch
+- apiGroups:
+  - taintkeeper.io
+  resources:
   - tolerationpolicies/status
   verbs:
   - patch
@@ -170,6 +213,16 @@ metadata:
   name: taintkeeper
   namespace: taintkeeper-system
 rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - taintkeeper-ages
+  resources:
+  - configmaps
+  verbs:
+  - create
+  - get
+  - patch
 - apiGroups:
   - ""
   resourceNames:

@@ -79,7 +79,7 @@ func TestResumeAccountsForUnwatchedTime(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			record := ages.Record{Saved: start.Add(time.Second)}
 			record.SeeNode(node(odd), start)
-			record.Resume(tc.node, tc.last)
+			record.Resume(tc.node, tc.last, record.Saved)
 			for i, want := range tc.want {
 				NewWithT(t).Expect(record.TaintSince(tc.node.Node, tc.node.Spec.Taints[i])).To(Equal(want))
 			}

@@ -29,11 +29,11 @@ func LastWrite(fields []metav1.ManagedFieldsEntry) Write {
 	return last
 }
 
-// Resume accounts for the time in which nobody watched the node, and reports whether any clock changed.
+// Resume accounts for the time since the node was last watched, and reports whether any clock changed.
 //
-// A taint that is not on record has been there at least since the last write. If someone wrote the list after the record
-// was saved and yet it reads the same, then a taint came and went, and since we cannot tell which, all start again.
-func (r *Record) Resume(node *ledger.Node, last Write) bool {
+// A taint that is not on record has been there at least since the last write. If someone wrote the list unwatched and
+// yet it reads the same, then a taint came and went, and since we cannot tell which, all start again.
+func (r *Record) Resume(node *ledger.Node, last Write, watched time.Time) bool {
 	if last.Time.IsZero() {
 		return false
 	}
@@ -42,7 +42,7 @@ func (r *Record) Resume(node *ledger.Node, last Write) bool {
 		!slices.ContainsFunc(tracked, func(t corev1.Taint) bool { return r.TaintSince(node.Node, t).IsZero() })
 	// These two write the taints that have no clock here, which explains their writes.
 	explained := last.Manager == "taintkeeper" || last.Manager == "kube-controller-manager"
-	restart := same && !explained && last.Time.After(r.Saved)
+	restart := same && !explained && last.Time.After(watched)
 
 	clocks := Clocks{}
 	for _, t := range tracked {

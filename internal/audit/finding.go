@@ -93,7 +93,12 @@ type Finding struct {
 	Since time.Time `json:"since,omitzero"`
 	// RemovalTime is when a Remove rule falls due for it. It is zero if the operator will not remove it.
 	RemovalTime time.Time `json:"removalTime,omitzero"`
+	// NextChange is when time alone will change the finding or make it due, or zero.
+	NextChange time.Time `json:"-"`
 }
+
+// Due reports whether a Remove rule has fallen due for the finding.
+func (f Finding) Due(now time.Time) bool { return reached(f.RemovalTime, now) }
 
 // Fix is a change to one toleration: its removal, or edits to its fields.
 type Fix struct {

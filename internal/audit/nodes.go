@@ -150,10 +150,9 @@ func (a *Auditor) Node(node *ledger.Node) []Finding {
 func (a *Auditor) StaleTaints(node *ledger.Node) []corev1.Taint {
 	var due []corev1.Taint
 	for _, finding := range a.Node(node) {
-		if reached(finding.RemovalTime, a.now) {
-			due = append(due, node.Spec.Taints[slices.IndexFunc(node.Spec.Taints, func(t corev1.Taint) bool {
-				return t.ToString() == finding.Taint
-			})])
+		if finding.Due(a.now) {
+			i := slices.IndexFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.ToString() == finding.Taint })
+			due = append(due, node.Spec.Taints[i])
 		}
 	}
 	return due
@@ -171,7 +170,7 @@ func (a *Auditor) stale(node *ledger.Node, item Item) (Finding, bool) {
 	}
 	finding := describeStale(item)
 	if !reached(rule.dueAt(item.Since), a.now) {
-		finding.Check = UnownedTaint
+		finding.Check, finding.NextChange = UnownedTaint, rule.dueAt(item.Since)
 	}
 	if rule.remove && overruled && !v1alpha1.IsExempt(node) {
 		// Anyone can write timeAdded, so a removal counts from our own record alone.

@@ -101,11 +101,15 @@ func (a *Auditor) orphaned(w Workload, i int) (Finding, bool) {
 		return finding, true
 	case w.ManagedBy != "":
 		finding.Remedy = fmt.Sprintf("%s manages this: remove it at the source, as with kubectl taintkeeper audit -f DIR --fix", w.ManagedBy)
+	case w.Removed.Has(t):
+		finding.Remedy = "it was removed once and has been put back, so clean-up leaves it: " + finding.Remedy
+	case rule.remove && w.uneditable != "":
+		finding.Remedy = fmt.Sprintf("clean-up leaves it while %s: %s", w.uneditable, finding.Remedy)
 	case rule.remove:
 		finding.RemovalTime = due
 	}
 	if rule.olderThan > 0 && !reached(due, a.now) {
-		finding.Check, finding.Fix.Sure = UnmatchedToleration, false
+		finding.Check, finding.Fix.Sure, finding.NextChange = UnmatchedToleration, false, due
 	}
 	return finding, true
 }
@@ -114,7 +118,7 @@ func (a *Auditor) orphaned(w Workload, i int) (Finding, bool) {
 func (a *Auditor) Orphans(w Workload) []int {
 	var due []int
 	for _, finding := range a.Workload(w) {
-		if reached(finding.RemovalTime, a.now) {
+		if finding.Due(a.now) {
 			due = append(due, *finding.Toleration)
 		}
 	}

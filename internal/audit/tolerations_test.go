@@ -60,20 +60,21 @@ func TestWorkloadChecks(t *testing.T) {
 	const gt, lt = corev1.TolerationOpGt, corev1.TolerationOpLt
 	for want, cases := range map[audit.Check]map[string]runtime.Object{
 		"": {
-			"a pool and its selector":      on("gpu", deployment(tolerates("gpu=true:NoSchedule"))),
-			"each effect of one key":       on("gpu", deployment(tolerates("gpu:NoSchedule"), tolerates("gpu:NoExecute"))),
-			"a pool scaled to zero":        on("batch", deployment(tolerates("batch=yes"))),
-			"next week's window":           deployment(tolerates("patching:NoExecute", 60), tolerates("taintkeeper.io/maintenance")),
-			"both stages of a lease":       deployment(tolerates("disk:NoSchedule"), tolerates("disk:NoExecute")),
-			"a policy's toleration":        in("ml", deployment(tolerates("tenant=ml:NoSchedule"))),
-			"an expected prefix":           deployment(tolerates("later.example.com/x")),
-			"well-known keys":              deployment(tolerates("nvidia.com/gpu"), tolerates("node.kubernetes.io/not-ready:NoExecute", 30)),
-			"Gt below the value":           on("sla", deployment(compares("sla", gt, "85"))),
-			"Lt above the value":           on("sla", deployment(compares("sla", lt, "91"))),
-			"a harmless repeat":            deployment(tolerates(unreachable, 5), tolerates(unreachable, 5)),
-			"the narrow one first":         daemonSet(tolerates(unreachable, 5), tolerates("")),
-			"an add-on that goes anywhere": in("kube-system", deployment(tolerates(""))),
-			"critical with the default":    critical(deployment(tolerates("CriticalAddonsOnly"))),
+			"a pool and its selector":        on("gpu", deployment(tolerates("gpu=true:NoSchedule"))),
+			"each effect of one key":         on("gpu", deployment(tolerates("gpu:NoSchedule"), tolerates("gpu:NoExecute"))),
+			"a pool scaled to zero":          on("batch", deployment(tolerates("batch=yes"))),
+			"next week's window":             deployment(tolerates("patching:NoExecute", 60), tolerates("taintkeeper.io/maintenance")),
+			"both stages of a lease":         deployment(tolerates("disk:NoSchedule"), tolerates("disk:NoExecute")),
+			"a policy's toleration":          in("ml", deployment(tolerates("tenant=ml:NoSchedule"))),
+			"an expected prefix":             deployment(tolerates("later.example.com/x")),
+			"well-known keys":                deployment(tolerates("nvidia.com/gpu"), tolerates("node.kubernetes.io/not-ready:NoExecute", 30)),
+			"Gt below the value":             on("sla", deployment(compares("sla", gt, "85"))),
+			"Lt above the value":             on("sla", deployment(compares("sla", lt, "91"))),
+			"a harmless repeat":              deployment(tolerates(unreachable, 5), tolerates(unreachable, 5)),
+			"the narrow one first":           daemonSet(tolerates(unreachable, 5), tolerates("")),
+			"an add-on that goes anywhere":   in("kube-system", deployment(tolerates(""))),
+			"an add-on on the control plane": in("kubernetes-dashboard", deployment(tolerates("node-role.kubernetes.io/master"))),
+			"critical with the default":      critical(deployment(tolerates("CriticalAddonsOnly"))),
 			"meant for the control plane": with(deployment(tolerates("node-role.kubernetes.io/control-plane")), func(d *appsv1.Deployment) {
 				d.Spec.Template.Spec.NodeSelector = map[string]string{"node-role.kubernetes.io/control-plane": ""}
 			}),
@@ -189,6 +190,10 @@ func TestWhichOrphansGo(t *testing.T) {
 			d.Labels = labels.Set{"kustomize.toolkit.fluxcd.io/name": "apps"}
 		},
 			[]audit.Check{audit.OrphanedToleration}, nil},
+		"while rollouts are paused": {func(_ *audit.Cluster, d *appsv1.Deployment) { d.Spec.Paused = true }, []audit.Check{audit.OrphanedToleration}, nil},
+		"under an unreadable record": {func(_ *audit.Cluster, d *appsv1.Deployment) {
+			d.Annotations = map[string]string{v1alpha1.RemovedTolerationsAnnotation: `{"version":2}`}
+		}, []audit.Check{audit.OrphanedToleration}, nil},
 		"under an operator": {func(_ *audit.Cluster, d *appsv1.Deployment) {
 			d.OwnerReferences = []metav1.OwnerReference{{Kind: "Kafka"}}
 		},

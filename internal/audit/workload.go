@@ -2,8 +2,8 @@ package audit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/taintkeeper/taintkeeper/internal/gitops"
+	"github.com/taintkeeper/taintkeeper/internal/removal"
 )
 
 // Workload is the little that the audit reads of a workload or a pod.
@@ -25,8 +26,12 @@ type Workload struct {
 	Pod *corev1.Pod
 	// ManagedBy names the tool or controller that would undo an edit, if there is one.
 	ManagedBy string
+	// Removed is what clean-up has taken out of it.
+	Removed removal.Record
 
-	ignored []Check
+	// uneditable says why else clean-up must leave the workload alone.
+	uneditable string
+	ignored    []Check
 	// daemon is true for a DaemonSet and its pods, and live for a pod that has been through admission.
 	daemon, live bool
 }
@@ -41,7 +46,11 @@ var (
 func WorkloadOf(object runtime.Object) (Workload, bool) {
 	switch o := object.(type) {
 	case *appsv1.Deployment:
-		return newWorkload("Deployment", o, templatePath, &o.Spec.Template), true
+		w := newWorkload("Deployment", o, templatePath, &o.Spec.Template)
+		if o.Spec.Paused {
+			w.uneditable = "its rollouts are paused"
+		}
+		return w, true
 	case *appsv1.StatefulSet:
 		return newWorkload("StatefulSet", o, templatePath, &o.Spec.Template), true
 	case *appsv1.DaemonSet:
@@ -70,13 +79,12 @@ func newWorkload(kind string, object metav1.Object, path []string, template *cor
 			NodeSelector:       template.Spec.NodeSelector,
 			PriorityClassName:  template.Spec.PriorityClassName,
 			ServiceAccountName: template.Spec.ServiceAccountName,
-			HostNetwork:        template.Spec.HostNetwork,
 		},
 	}
 	if affinity := template.Spec.Affinity; affinity != nil && affinity.NodeAffinity != nil {
 		pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: affinity.NodeAffinity}
 	}
-	return Workload{
+	w := Workload{
 		Object:    Object{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()},
 		UID:       object.GetUID(),
 		Path:      path,
@@ -85,6 +93,11 @@ func newWorkload(kind string, object metav1.Object, path []string, template *cor
 		ignored:   append(ignoredChecks(object), ignoredChecks(template)...),
 		daemon:    kind == "DaemonSet",
 	}
+	var err error
+	if w.Removed, err = removal.Read(object); err != nil {
+		w.uneditable = err.Error()
+	}
+	return w
 }
 
 func managedBy(object metav1.Object) string {
@@ -108,11 +121,13 @@ func (w Workload) critical() bool {
 	return class == "system-cluster-critical" || class == "system-node-critical"
 }
 
+// addOnNamespace matches the names that add-ons give their namespaces, by custom or as published.
+var addOnNamespace = regexp.MustCompile(
+	`^((kube|kubernetes|openshift)-.*|.*-(system|operator)|local-path-storage|node-feature-discovery|ingress-nginx|kubevirt)$`)
+
 // ordinary reports whether the workload is an application, and not a part of the cluster that has reason to run anywhere.
 func (w Workload) ordinary() bool {
-	namespace := w.Object.Namespace
-	addOn := strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-") ||
-		strings.HasSuffix(namespace, "-system") || strings.HasSuffix(namespace, "-operator") ||
+	addOn := addOnNamespace.MatchString(w.Object.Namespace) ||
 		slices.ContainsFunc(w.Tolerations(), func(t corev1.Toleration) bool { return t.Key == "CriticalAddonsOnly" })
 	return !addOn && !w.daemon && !w.critical()
 }

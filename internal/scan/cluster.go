@@ -43,7 +43,7 @@ func (r *Reader) Cluster(ctx context.Context) (Snapshot, error) {
 			s.Nodes, writes = append(s.Nodes, node), append(writes, last)
 		})
 	})
-	reads.Go(func() { ownErr = r.ownKinds(ctx, &s.Cluster) })
+	reads.Go(func() { ownErr = r.OwnKinds(ctx, &s.Cluster) })
 	reads.Go(func() { s.Templates, templatesErr = r.Templates(ctx) })
 	reads.Go(func() { s.Namespaces, labelsErr = r.namespaces(ctx) })
 	reads.Go(func() { s.Ages, agesErr = r.Ages(ctx) })
@@ -52,7 +52,7 @@ func (r *Reader) Cluster(ctx context.Context) (Snapshot, error) {
 		return Snapshot{}, nodesErr
 	}
 	for i, node := range s.Nodes {
-		s.Ages.Resume(node, writes[i])
+		s.Ages.Resume(node, writes[i], s.Ages.Saved)
 	}
 	s.Complete = ownErr == nil && templatesErr == nil
 	s.Gaps = slices.DeleteFunc([]error{ownErr, templatesErr, labelsErr, agesErr}, func(err error) bool { return err == nil })
@@ -67,6 +67,15 @@ func (r *Reader) Nodes(ctx context.Context, visit func(*ledger.Node, ages.Write)
 		visit(ledger.Read(nodes.Trim(node)), ages.LastWrite(node.ManagedFields))
 	})
 	return err
+}
+
+// Node reads one node, trimmed, with the last write to its taints.
+func (r *Reader) Node(ctx context.Context, name string) (*ledger.Node, ages.Write, error) {
+	node, err := r.typed.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
+		return nil, ages.Write{}, fmt.Errorf("reading node %s: %w", name, err)
+	}
+	return ledger.Read(nodes.Trim(node)), ages.LastWrite(node.ManagedFields), nil
 }
 
 // Ages reads what the operator has recorded. Where it never ran, the record is empty.
@@ -91,7 +100,8 @@ func (r *Reader) namespaces(ctx context.Context) (map[string]labels.Set, error) 
 	return all, err
 }
 
-func (r *Reader) ownKinds(ctx context.Context, into *audit.Cluster) error {
+// OwnKinds fills in the TaintPolicy, leases, windows and TolerationPolicies. A kind without its CRD has no objects.
+func (r *Reader) OwnKinds(ctx context.Context, into *audit.Cluster) error {
 	group, err := r.group(ctx, v1alpha1.GroupVersion.Group)
 	if err != nil {
 		return err

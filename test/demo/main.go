@@ -23,6 +23,7 @@ type chapter struct {
 
 var chapters = []chapter{
 	leaseChapter,
+	cleanupChapter,
 }
 
 const chapterTimeout = 5 * time.Minute

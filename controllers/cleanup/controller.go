@@ -1,0 +1,177 @@
+// Package cleanup runs the audit, reports it in metrics and in the TaintPolicy's status, and removes what a rule names.
+//
+// One reconcile audits the nodes and workloads in memory, and so reads nothing from the API server unless a removal is
+// due. Pods and node templates are read beside it, each at its own pace.
+package cleanup
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/event"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/audit"
+	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/internal/scan"
+)
+
+const (
+	// retryAfter paces the attempts at something that has failed.
+	retryAfter = 5 * time.Second
+	// readTimeout keeps a server that does not answer from holding up the loop for good.
+	readTimeout = time.Minute
+
+	// Changes are gathered for 20 times as long as the last pass took, within these bounds.
+	minGather, maxGather = 200 * time.Millisecond, 3 * time.Second
+)
+
+// Cleaner is the loop. It is also the node writer's Sweeper.
+type Cleaner struct {
+	View   *view.View
+	Events event.Recorders
+	Home   drain.Home
+	// WriteFailure says why the node writer last failed on a node, or returns "".
+	WriteFailure func(node string) string
+
+	client client.Client
+	live   client.Reader
+	reader *scan.Reader
+
+	queue  atomic.Pointer[wake.Queue]
+	gather atomic.Int64
+
+	clocks    clocks
+	store     store
+	index     index
+	templates templates
+	pods      podAudit
+	departed  departed
+	changes   changes
+	sweeps    sweeps
+	edits     edits
+	collector collector
+}
+
+// pass is one reconcile.
+type pass struct {
+	now     time.Time
+	cluster audit.Cluster
+	// workloads are all that the audit can say anything about. They are whole only if listed is true.
+	workloads []workload
+	listed    bool
+	// unread is true while something that the audit draws on is being read for the first time.
+	unread      bool
+	podsAudited time.Time
+
+	summary      audit.Summary
+	dueNodes     []string
+	dueWorkloads []workload
+
+	// troubles are the reasons not to be Ready.
+	troubles []condition.Health
+	next     time.Time
+}
+
+// wakeAt asks for another pass no later than this. The zero time asks for none.
+func (p *pass) wakeAt(moment time.Time) {
+	if !moment.IsZero() && (p.next.IsZero() || moment.Before(p.next)) {
+		p.next = moment
+	}
+}
+
+// retry notes a trouble, and asks for another try soon.
+func (p *pass) retry(trouble condition.Health) {
+	p.troubles = append(p.troubles, trouble)
+	p.wakeAt(p.now.Add(retryAfter))
+}
+
+// Reconcile audits the cluster, removes what is due and reports.
+func (c *Cleaner) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	if !c.store.loaded {
+		c.loadAges(ctx)
+	}
+	// What departs from here on is for the next pass, since this one may or may not see it.
+	departed := c.departed.take()
+	p, err := c.begin(ctx)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	c.clockOrphans(p, departed)
+	c.audit(p)
+	c.auditPods(ctx, p)
+	if c.store.loaded && !p.cluster.Policy.Paused() {
+		c.sweep(ctx, p)
+		c.removeOrphans(ctx, p)
+	}
+	c.saveAges(ctx, p)
+	err = c.report(ctx, p)
+
+	gather := min(max(20*time.Since(p.now), minGather), maxGather)
+	c.gather.Store(int64(gather))
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Could not write the TaintPolicy's status")
+		p.wakeAt(time.Now().Add(time.Second))
+	}
+	if earliest := time.Now().Add(gather); !p.next.IsZero() && p.next.Before(earliest) {
+		p.next = earliest
+	}
+	return wake.At(p.next), nil
+}
+
+// begin gathers what is in memory.
+func (c *Cleaner) begin(ctx context.Context) (*pass, error) {
+	var windows v1alpha1.MaintenanceWindowList
+	var policies v1alpha1.TolerationPolicyList
+	if err := errors.Join(
+		c.client.List(ctx, &windows, client.UnsafeDisableDeepCopy),
+		c.client.List(ctx, &policies, client.UnsafeDisableDeepCopy),
+	); err != nil {
+		return nil, err
+	}
+	p := &pass{cluster: audit.Cluster{
+		Nodes:              c.View.Nodes(),
+		Leases:             c.View.Leases(),
+		Policy:             c.View.Policy(),
+		Windows:            windows.Items,
+		TolerationPolicies: policies.Items,
+		OwnNamespaces:      []string{c.Home.Namespace, c.Home.WorkNamespace},
+	}}
+	c.index.fill(p)
+	c.templates.fill(p)
+	// Clocks start from this, so it must not be earlier than anything that was gathered.
+	p.now = time.Now()
+	c.changes.fill(p)
+	return p, nil
+}
+
+// audit goes over the nodes and workloads, and notes what is due for removal and what will be next.
+func (c *Cleaner) audit(p *pass) {
+	p.cluster.Ages = c.clocks.snapshot()
+	auditor := audit.New(p.cluster, p.now)
+	due := func(findings []audit.Finding) (found bool) {
+		p.summary.Add(findings...)
+		for _, finding := range findings {
+			p.wakeAt(finding.NextChange)
+			found = found || finding.Due(p.now)
+		}
+		return found
+	}
+	for _, node := range p.cluster.Nodes {
+		if due(auditor.Node(node)) {
+			p.dueNodes = append(p.dueNodes, node.Name)
+		}
+	}
+	for _, w := range p.workloads {
+		if due(auditor.Workload(w.Workload)) {
+			p.dueWorkloads = append(p.dueWorkloads, w)
+		}
+	}
+}
