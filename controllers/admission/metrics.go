@@ -25,4 +25,6 @@ func countAdmission(injection *pool.Injection) {
 
 func countFailedAdmission() { admissions.WithLabelValues("", "error").Inc() }
 
-func forgetAdmissions(policy string) { admissions.DeletePartialMatch(prometheus.Labels{"policy": policy}) }
+func forgetAdmissions(policy string) {
+	admissions.DeletePartialMatch(prometheus.Labels{"policy": policy})
+}
