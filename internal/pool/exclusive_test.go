@@ -69,7 +69,8 @@ func TestPodTrespassesExactlyIfItToleratesATaintOnWhichItIsAnOutsider(t *testing
 			_, outsider := set.Outsider(pod, namespace, on)
 			return outsider && taint.FirstMatch(pod.Spec.Tolerations, on) >= 0
 		})
-		NewWithT(t).Expect(len(set.Trespasses(pod, namespace)) > 0).To(Equal(gets))
+		trespasses := len(set.Trespasses(pod, namespace)) > 0
+		NewWithT(t).Expect(trespasses).To(Equal(gets))
 	})
 }
 

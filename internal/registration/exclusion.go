@@ -38,7 +38,7 @@ func (p *Plan) addClaims(name string, action admissionv1.ValidationAction, set *
 	spec.MatchConditions = []admissionv1.MatchCondition{notSpared(), gainsToleration()}
 	for _, claim := range claims {
 		spec.Validations = append(spec.Validations, admissionv1.Validation{
-			Expression: fmt.Sprintf("!variables.added.exists(t, %s && !%s)", overlaps(claim.Reach), e.permitted(claim.Reach)),
+			Expression: fmt.Sprintf("!(%s && variables.added.exists(t, %s && !%s))", mayOverlap(claim.Reach), overlaps(claim.Reach), e.permitted(claim.Reach)),
 			Message:    claim.Message(),
 			Reason:     new(metav1.StatusReasonForbidden),
 		})
@@ -76,11 +76,20 @@ func podVariables() []admissionv1.Variable {
 	return []admissionv1.Variable{
 		{Name: "before", Expression: "request.operation == 'CREATE' ? [] : " + read("oldObject")},
 		{Name: "added", Expression: isPod + " ? " + read("object") + ".filter(t, !(t in variables.before)) : []"},
+		{Name: "named", Expression: "variables.added.map(t, t.key + '=' + (" + isEqual + " ? t.value : '*'))"},
 		{Name: "labels", Expression: "object.metadata.?labels.orValue({})"},
 	}
 }
 
 const isEqual = "t.operator in ['', 'Equal']"
+
+// mayOverlap is a quick test, with no loop, that spares a tenant's pod the full one for each of the other tenants.
+func mayOverlap(reach pool.Reach) string {
+	if reach.Value == pool.AnyValue {
+		return "true"
+	}
+	return fmt.Sprintf("sets.intersects(variables.named, %s)", list(reach.Key+"="+reach.Value, reach.Key+"=*", "=*"))
+}
 
 // overlaps tests whether the toleration t matches a taint of the reach.
 func overlaps(reach pool.Reach) string {
