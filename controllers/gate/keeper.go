@@ -20,7 +20,7 @@ const Freshness = 5 * time.Second
 
 // Keeper holds each window's last verdict.
 type Keeper struct {
-	// Answered carries the windows that have a new verdict, or whose last one has just become stale.
+	// Answered carries the windows that have a new verdict, or whose last has just become stale.
 	Answered wake.Signal
 
 	api     promv1.API
@@ -41,7 +41,10 @@ type inquiry struct {
 // New checks the server's settings. It sends nothing.
 func New(server Server) (*Keeper, error) {
 	api, err := server.connect()
-	return &Keeper{api: api, timeout: server.Timeout, inquiries: map[string]*inquiry{}}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Keeper{api: api, timeout: server.Timeout, inquiries: map[string]*inquiry{}}, nil
 }
 
 // Verdict returns the last word on these gates. Gates that are new are asked at once, so that a bad query is reported

@@ -63,7 +63,7 @@ func (w *daemonWatch) read(ctx context.Context, window string, turns []*rollout.
 			continue
 		}
 		state := rollout.Daemons{Known: known, Problem: err}
-		if expected := rollout.DaemonsOf(node.Node.Node, sets); len(expected) > 0 {
+		if expected := rollout.DaemonsOf(node.Core(), sets); len(expected) > 0 {
 			watches[node.Name] = w.watch(ctx, window, node.Name)
 			pods, listed, err := watches[node.Name].read()
 			state = rollout.Daemons{Known: listed, Problem: err, Missing: rollout.MissingDaemons(expected, pods)}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/record"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
@@ -46,7 +47,7 @@ func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollou
 	}
 	r.justWritten.Set(window.Name, nil, progressInterval)
 	r.metrics.count(window.Name, plan.Reports)
-	r.announce(window, plan.Events)
+	r.announce(window, r.Events.Prompt, plan.Events...)
 	return time.Time{}, nil
 }
 
@@ -63,16 +64,17 @@ func isNews(old, next v1alpha1.MaintenanceWindowStatus) bool {
 	return !equality.Semantic.DeepEqual(essence(old), essence(next))
 }
 
-// announce puts Events on the window, unless it has been deleted.
-func (r *Roller) announce(window *rollout.Window, events []rollout.Event) {
+// announce puts Events on the window, unless it has been deleted. A recorder allows each object only a few dozen in a
+// burst, so the routine ones about nodes go through another than those about runs, and warnings never wait behind them.
+func (r *Roller) announce(window *rollout.Window, routine record.EventRecorder, events ...rollout.Event) {
 	if window == nil {
 		return
 	}
 	for _, e := range events {
-		kind := corev1.EventTypeNormal
 		if e.Warning {
-			kind = corev1.EventTypeWarning
+			r.Events.Prompt.Event(window.MaintenanceWindow, corev1.EventTypeWarning, e.Reason, e.Message)
+		} else {
+			routine.Event(window.MaintenanceWindow, corev1.EventTypeNormal, e.Reason, e.Message)
 		}
-		r.Events.Prompt.Event(window.MaintenanceWindow, kind, e.Reason, e.Message)
 	}
 }

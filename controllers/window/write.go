@@ -97,7 +97,7 @@ func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.St
 	if err != nil {
 		return outdated(err, "writing lease "+lease.Name)
 	}
-	r.announce(in.Windows[in.Name], step.Events)
+	r.announce(in.Windows[in.Name], r.Events.Bulk, step.Events...)
 	if step.StartJob {
 		return r.startJob(ctx, in, step)
 	}
@@ -111,7 +111,7 @@ func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Nod
 	}
 	written := node.DeepCopy()
 	metav1.SetMetaDataAnnotation(&written.ObjectMeta, v1alpha1.MaintainedAnnotation, records)
-	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(node.Node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(node.Core(), client.MergeFromWithOptimisticLock{})); err != nil {
 		return outdated(err, "writing node "+node.Name)
 	}
 	r.View.Observe(written)
@@ -140,7 +140,7 @@ func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan)
 		if err := r.client.Create(ctx, lease); err != nil {
 			return fmt.Errorf("creating lease %s: %w", lease.Name, err)
 		}
-		r.announce(in.Windows[in.Name], []rollout.Event{{Reason: "NodeBegun", Message: name + ": begun, with lease " + lease.Name}})
+		r.announce(in.Windows[in.Name], r.Events.Bulk, rollout.Event{Reason: "NodeBegun", Message: name + ": begun, with lease " + lease.Name})
 		return nil
 	})
 }

@@ -31,37 +31,44 @@ type chooser struct {
 	// taken maps each node that uses a slot to the window that has it.
 	taken map[string]string
 	// rivals are the other windows with nodes in hand. Their slots are counted only if they are needed.
-	rivals map[string]*slots
+	rivals []*slots
 	own    *slots
 }
 
 // choose picks the next nodes of a run.
 func (d *decision) choose(r *run) choice {
-	c := &chooser{decision: d, taken: map[string]string{}, rivals: map[string]*slots{}}
-	for _, turn := range d.Turns {
-		if !turn.givenUp() {
-			c.taken[turn.Node] = turn.Window()
-			if turn.Window() != d.Name && d.Windows[turn.Window()] != nil {
-				c.rivals[turn.Window()] = nil
-			}
-		}
-	}
-	c.own = c.countSlots(d.window)
 	if len(r.pending) == 0 {
 		return choice{}
 	}
-	if c.own.inHand >= c.own.limit {
-		return c.own.full(d.Name)
+	c, others := &chooser{decision: d, taken: map[string]string{}, own: &slots{window: d.window}}, sets.New[string]()
+	for _, turn := range d.Turns {
+		if !turn.givenUp() {
+			c.taken[turn.Node] = turn.Window()
+			others.Insert(turn.Window())
+		}
+	}
+	for _, name := range sets.List(others.Delete(d.Name)) {
+		if window := d.Windows[name]; window != nil {
+			c.rivals = append(c.rivals, &slots{window: window})
+		}
+	}
+	if c.countSlots(c.own); c.own.inHand >= c.own.limit {
+		return choice{reason: "LimitReached", message: c.own.explain(d.Name)}
 	}
 
 	var chosen choice
 	for _, node := range c.candidates(r) {
-		refusal := c.refuse(node)
-		if refusal.reason == "" {
+		obstacle := c.obstacle(node)
+		switch full := c.noRoom(node); {
+		case obstacle == "" && full == nil:
 			chosen.nodes = append(chosen.nodes, node)
 			c.grant(node)
-		} else if chosen.reason == "" {
-			chosen.reason, chosen.message = refusal.reason, refusal.message
+		case chosen.reason != "":
+			// Only the first refusal is explained.
+		case obstacle != "":
+			chosen.reason, chosen.message = "NodeBusy", fmt.Sprintf("%s is next, but %s", node.Name, obstacle)
+		default:
+			chosen.reason, chosen.message = "LimitReached", full.explain(d.Name)
 		}
 	}
 	return chosen
@@ -69,18 +76,18 @@ func (d *decision) choose(r *run) choice {
 
 // candidates returns the pending nodes of the current group. Those that are out of service go last.
 func (c *chooser) candidates(r *run) []*Node {
-	current := c.window.group(slices.MinFunc(r.pending, func(a, b *Node) int { return c.window.Compare(a.Node.Node, b.Node.Node) }).Node.Node)
+	current := c.window.group(slices.MinFunc(r.pending, c.window.Compare))
 	for _, turn := range c.turns {
 		if node := c.Nodes[turn.Node]; node != nil && !turn.Failed() {
-			current = c.window.group(node.Node.Node)
+			current = c.window.group(node)
 		}
 	}
-	candidates := slices.DeleteFunc(slices.Clone(r.pending), func(n *Node) bool { return c.window.group(n.Node.Node) != current })
+	candidates := slices.DeleteFunc(slices.Clone(r.pending), func(n *Node) bool { return c.window.group(n) != current })
 	rank := func(n *Node) int {
 		switch {
 		case !c.own.out.Has(n.Name):
 			return 0
-		case !nodes.Down(n.Node.Node):
+		case !nodes.Down(n.Core()):
 			return 1
 		}
 		return 2
@@ -89,30 +96,23 @@ func (c *chooser) candidates(r *run) []*Node {
 	return candidates
 }
 
-// refuse says why the node cannot begin, or returns the zero choice.
-func (c *chooser) refuse(node *Node) choice {
-	if obstacle := c.obstacle(node); obstacle != "" {
-		return choice{reason: "NodeBusy", message: fmt.Sprintf("%s is next, but %s", node.Name, obstacle)}
-	}
+// noRoom returns the slots that have no room for the node, or nil.
+func (c *chooser) noRoom(node *Node) *slots {
 	if !c.own.admits(node) {
-		return c.own.full(c.Name)
+		return c.own
 	}
-	var refusal choice
-	for name := range c.rivals {
-		if !c.Windows[name].Nodes.Matches(node.Node.Node) {
+	for _, rival := range c.rivals {
+		if !rival.window.Nodes.Matches(node.Core()) {
 			continue
 		}
-		if c.rivals[name] == nil {
-			c.rivals[name] = c.countSlots(c.Windows[name])
+		if rival.out == nil {
+			c.countSlots(rival)
 		}
-		if rival := c.rivals[name]; !rival.admits(node) {
-			// The least message, so that status does not follow the order of a map.
-			if full := rival.full(c.Name); refusal.reason == "" || full.message < refusal.message {
-				refusal = full
-			}
+		if !rival.admits(node) {
+			return rival
 		}
 	}
-	return refusal
+	return nil
 }
 
 func (c *chooser) obstacle(node *Node) string {
@@ -122,9 +122,9 @@ func (c *chooser) obstacle(node *Node) string {
 	if name := LeaseName(c.Name, node.Name); c.Turns[name] != nil || c.Unreadable[name] != nil {
 		return "another window's lease is named " + name
 	}
-	if nodes.ControlPlane(node.Node.Node) {
+	if nodes.ControlPlane(node.Core()) {
 		for name := range c.taken {
-			if other := c.Nodes[name]; other != nil && nodes.ControlPlane(other.Node.Node) {
+			if other := c.Nodes[name]; other != nil && nodes.ControlPlane(other.Core()) {
 				return "another control-plane node is in hand"
 			}
 		}
@@ -136,17 +136,18 @@ func (c *chooser) grant(node *Node) {
 	c.taken[node.Name] = c.Name
 	c.own.take(node)
 	for _, rival := range c.rivals {
-		if rival != nil && rival.window.Nodes.Matches(node.Node.Node) {
+		if rival.out != nil && rival.window.Nodes.Matches(node.Core()) {
 			rival.take(node)
 		}
 	}
 }
 
-func (c *chooser) countSlots(window *Window) *slots {
-	s, selected := &slots{window: window, out: sets.New[string]()}, 0
+func (c *chooser) countSlots(s *slots) {
+	window, selected := s.window, 0
+	s.out = sets.New[string]()
 	for _, node := range c.Nodes {
 		holder, taken := c.taken[node.Name]
-		matches := window.Nodes.Matches(node.Node.Node)
+		matches := window.Nodes.Matches(node.Core())
 		if matches {
 			selected++
 		}
@@ -157,7 +158,6 @@ func (c *chooser) countSlots(window *Window) *slots {
 		}
 	}
 	s.limit = window.Limit(selected)
-	return s
 }
 
 func (s *slots) take(node *Node) {
@@ -169,7 +169,7 @@ func (s *slots) take(node *Node) {
 // down often cannot be drained, so it waits until nothing else is going on, lest it halt a roll that could proceed.
 func (s *slots) admits(node *Node) bool {
 	switch {
-	case nodes.Down(node.Node.Node):
+	case nodes.Down(node.Core()):
 		return s.inHand == 0 || s.out.Len() < s.limit
 	case s.out.Has(node.Name):
 		return s.inHand < s.limit
@@ -177,11 +177,11 @@ func (s *slots) admits(node *Node) bool {
 	return s.out.Len() < s.limit
 }
 
-// full explains the limit to the window that asks.
-func (s *slots) full(asking string) choice {
+// explain tells the window that asks what fills the limit.
+func (s *slots) explain(asking string) string {
 	whose := "rollout.maxUnavailable"
 	if s.window.Name != asking {
 		whose += " of window " + s.window.Name
 	}
-	return choice{reason: "LimitReached", message: fmt.Sprintf("%s is %d, and out of service: %s", whose, s.limit, list(sets.List(s.out)))}
+	return fmt.Sprintf("%s is %d, and out of service: %s", whose, s.limit, list(sets.List(s.out)))
 }

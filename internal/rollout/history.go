@@ -40,11 +40,7 @@ func (d *decision) recordHistory(plan *Plan, r *run) {
 		plan.Reports = append(plan.Reports, *closed)
 	}
 	if ended := r.ended; ended != nil {
-		result := v1alpha1.RunSucceeded
-		if len(ended.failed) > 0 {
-			result = v1alpha1.RunFailed
-		}
-		plan.Reports = append(plan.Reports, report(ended.start, ended.end, result, ended.progress()))
+		plan.Reports = append(plan.Reports, d.finished(ended))
 	}
 	if d.window.Invalid == nil {
 		d.recordLost(plan, cmp.Or(r.ended, r))
@@ -55,6 +51,18 @@ func (d *decision) recordHistory(plan *Plan, r *run) {
 		plan.Events = append(plan.Events, Event{Warning: warning, Reason: "Run" + string(entry.Result), Message: entry.Message})
 	}
 	plan.Status.History = plan.Status.History[:min(len(plan.Status.History), v1alpha1.MaxHistory)]
+}
+
+// finished reports on a run. It gives the causes of failures, since Events are gone by the time that anyone looks.
+func (d *decision) finished(r *run) v1alpha1.RunReport {
+	entry := report(r.start, r.end, v1alpha1.RunSucceeded, r.progress())
+	for _, name := range r.failed[:min(len(r.failed), maxNamed)] {
+		entry.Result = v1alpha1.RunFailed
+		if node := d.Nodes[name]; node != nil {
+			entry.Message += fmt.Sprintf(". %s: %.*s", name, maxFailure, node.Record(d.Name).Failure)
+		}
+	}
+	return entry
 }
 
 // closed reports on the opening that status last saw, if it has closed without finishing a run.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
@@ -12,7 +14,9 @@ import (
 
 const (
 	// maxRecords bounds the annotation, should a node see very many windows.
-	maxRecords = 256
+	maxRecords = 128
+	// maxFailure bounds the text in one record.
+	maxFailure = 200
 	// memory is how long a deleted window's records count. One that is made again later starts afresh.
 	memory = 35 * 24 * time.Hour
 )
@@ -23,8 +27,8 @@ type Record struct {
 	// Run is when the run began.
 	Run      time.Time `json:"run"`
 	Finished time.Time `json:"finished"`
-	// Failed is true if the roll went on without the node.
-	Failed bool `json:"failed,omitempty"`
+	// Failure says, in short, why the roll went on without the node.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Node is a node with its ledger and its records read.
@@ -44,6 +48,9 @@ func ReadNode(node *ledger.Node) *Node {
 	}
 	return read
 }
+
+// Core returns the node as Kubernetes has it.
+func (n *Node) Core() *corev1.Node { return n.Node.Node }
 
 // Record returns the node's last finished turn in the window, or the zero Record.
 func (n *Node) Record(window string) Record {
@@ -67,7 +74,7 @@ func (n *Node) RecordsWith(record Record, windows map[string]*Window) (string, e
 
 // obstacle says what keeps any window from beginning the node, or returns "".
 func (n *Node) obstacle() string {
-	if tool := nodes.BusyWith(n.Node.Node); tool != "" {
+	if tool := nodes.BusyWith(n.Core()); tool != "" {
 		return tool + " is at work on it"
 	}
 	if n.Unreadable != nil {
@@ -84,6 +91,6 @@ func (n *Node) obstacle() string {
 
 // outOfService reports whether the node is down, cordoned, being emptied or in another tool's hands.
 func (n *Node) outOfService() bool {
-	return nodes.Down(n.Node.Node) || n.Spec.Unschedulable || nodes.BusyWith(n.Node.Node) != "" ||
+	return nodes.Down(n.Core()) || n.Spec.Unschedulable || nodes.BusyWith(n.Core()) != "" ||
 		slices.ContainsFunc(n.Ledger.Holds, func(h ledger.Hold) bool { return h.Evicts() && !h.Permanent() })
 }

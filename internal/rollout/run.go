@@ -37,7 +37,7 @@ func (r *run) counts() v1alpha1.WindowNodeCounts {
 func (d *decision) currentRun() *run {
 	var selected []*Node
 	for _, node := range d.Nodes {
-		if d.window.Nodes.Matches(node.Node.Node) {
+		if d.window.Nodes.Matches(node.Core()) {
 			selected = append(selected, node)
 		}
 	}
@@ -98,7 +98,7 @@ func (d *decision) count(r *run) {
 		case hasTurn[node.Name]:
 		case !r.start.IsZero() && record.Run.Equal(r.start):
 			r.lastActive = schedule.Latest(r.lastActive, record.Finished)
-			if record.Failed {
+			if record.Failure != "" {
 				r.failed = append(r.failed, node.Name)
 			} else {
 				r.done++

@@ -68,7 +68,7 @@ func (s *stepper) withdrawal(held bool) string {
 		return "the window was deleted"
 	case !s.Now.Before(s.Next.Closes):
 		return "the window closed"
-	case s.window.Invalid == nil && !s.window.Nodes.Matches(s.node.Node.Node):
+	case s.window.Invalid == nil && !s.window.Nodes.Matches(s.node.Core()):
 		return "the window no longer selects it"
 	case held:
 		return ""
@@ -180,7 +180,7 @@ func (s *stepper) followJob() string {
 	case end.Type == batchv1.JobComplete:
 		return ""
 	case s.Next.Work.DoneWhen == v1alpha1.DoneRebooted:
-		if patience := end.LastTransitionTime.Add(rebootGrace); s.Now.Before(patience) || nodes.Down(s.node.Node.Node) {
+		if patience := end.LastTransitionTime.Add(rebootGrace); s.Now.Before(patience) || nodes.Down(s.node.Core()) {
 			s.wakeAt(patience)
 			return "a reboot; " + s.jobTitle() + " has failed, as a reboot would make it"
 		}
@@ -191,10 +191,10 @@ func (s *stepper) followJob() string {
 
 // comeBack releases the node once nothing is at work on it and it is Ready.
 func (s *stepper) comeBack() {
-	switch tool := nodes.BusyWith(s.node.Node.Node); {
+	switch tool := nodes.BusyWith(s.node.Core()); {
 	case len(s.running[s.lease.Name]) > 0 || (s.Next.JobSeen && !s.Jobs.Known):
 		s.await("its Job to stop")
-	case nodes.Down(s.node.Node.Node):
+	case nodes.Down(s.node.Core()):
 		s.await("the node to be Ready")
 	case tool != "":
 		s.await(tool + " to finish")
@@ -210,7 +210,7 @@ func (s *stepper) soak() {
 	switch {
 	case held:
 		waits = "the node to be released"
-	case nodes.Down(s.node.Node.Node):
+	case nodes.Down(s.node.Core()):
 		waits = "the node to be Ready"
 	case daemons.Problem != nil:
 		waits = "its DaemonSet pods to be read: " + daemons.Problem.Error()
@@ -233,7 +233,7 @@ func (s *stepper) stayHealthy() {
 		s.Next.HealthySince = s.Now
 	}
 	since, soak := s.Next.HealthySince, s.Next.Soak.Or(0)
-	if ready := nodes.Condition(s.node.Node.Node, corev1.NodeReady); ready != nil && soak > 0 {
+	if ready := nodes.Condition(s.node.Core(), corev1.NodeReady); ready != nil && soak > 0 {
 		// The node may have been down and back while the operator was not looking.
 		since = schedule.Latest(since, ready.LastTransitionTime.Time)
 	}

@@ -91,13 +91,27 @@ func (d *decision) judge(plan *Plan, r *run, next choice) (v1alpha1.WindowPhase,
 	if phase == v1alpha1.WindowCompleted || phase == v1alpha1.WindowExpired {
 		return phase, health
 	}
+	return phase, cmp.Or(d.setupFault(), health)
+}
+
+// setupFault returns what a person must mend outside the nodes, or the zero Health.
+func (d *decision) setupFault() condition.Health {
 	if fault := d.fault(); fault != "" {
-		return phase, condition.Stalled("CannotWork", fault)
+		return condition.Stalled("CannotWork", fault)
 	}
 	if len(d.window.Spec.Gates) > 0 && d.Gates.State == GatesBroken {
-		return phase, condition.Stalled("GateBroken", d.Gates.Message)
+		return condition.Stalled("GateBroken", d.Gates.Message)
 	}
-	return phase, health
+	// Just after a start nothing has answered yet, which is no sign that a fault has been mended.
+	unanswered := map[string]bool{
+		"CannotWork": d.window.Spec.Work.CronJobName != "" && !d.Jobs.Known,
+		"GateBroken": d.Gates.State == GatesUnknown,
+	}
+	was := meta.FindStatusCondition(d.window.Status.Conditions, v1alpha1.ConditionStalled)
+	if was != nil && was.ObservedGeneration == d.window.Generation && unanswered[was.Reason] {
+		return condition.Stalled(was.Reason, was.Message)
+	}
+	return condition.Health{}
 }
 
 // activity says what the window is doing, faults aside.

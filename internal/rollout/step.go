@@ -155,11 +155,11 @@ func (s *stepper) standStill() {
 		// A lease that holds nothing is there to halt a roll, and none is left to halt.
 		s.Delete = s.Next.Released()
 		if s.Next.Stage == v1alpha1.StageSoaking {
-			s.record(true)
+			s.record(s.Next.Failure)
 		}
 	case !s.Next.Skipped && (skip || s.window.Spec.Rollout.OnFailure == v1alpha1.FailureSkip):
 		s.Next.Skipped, s.Delete = true, s.Next.givenUp()
-		s.record(true)
+		s.record(s.Next.Failure)
 		s.tell(true, "NodeSkipped", "the roll goes on without it")
 	}
 }
@@ -197,7 +197,7 @@ func (s *stepper) fail(why string) {
 }
 
 func (s *stepper) finish() {
-	s.record(false)
+	s.record("")
 	s.drop("NodeDone", "done, and back in service")
 }
 
@@ -206,9 +206,10 @@ func (s *stepper) drop(reason, message string) {
 	s.tell(false, reason, message)
 }
 
-func (s *stepper) record(failed bool) {
-	if old := s.node.Record(s.Name); !old.Run.Equal(s.Next.Run) || old.Failed != failed {
-		s.Record = &Record{Window: s.Name, Run: s.Next.Run, Finished: s.Now.Truncate(time.Second), Failed: failed}
+func (s *stepper) record(failure string) {
+	failure = fmt.Sprintf("%.*s", maxFailure, failure)
+	if old := s.node.Record(s.Name); !old.Run.Equal(s.Next.Run) || old.Failure != failure {
+		s.Record = &Record{Window: s.Name, Run: s.Next.Run, Finished: s.Now.Truncate(time.Second), Failure: failure}
 	}
 }
 

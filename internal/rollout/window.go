@@ -74,7 +74,7 @@ func (w *Window) Eviction() *v1alpha1.Eviction {
 }
 
 // Compare orders nodes as the window takes them when all are healthy: by group, then by name.
-func (w *Window) Compare(a, b *corev1.Node) int {
+func (w *Window) Compare(a, b *Node) int {
 	return cmp.Or(w.group(a).compare(w.group(b)), cmp.Compare(a.Name, b.Name))
 }
 
@@ -84,8 +84,8 @@ type group struct {
 	zone         string
 }
 
-func (w *Window) group(node *corev1.Node) group {
-	return group{controlPlane: nodes.ControlPlane(node), zone: node.Labels[string(w.Spec.Rollout.TopologyKey)]}
+func (w *Window) group(node *Node) group {
+	return group{controlPlane: nodes.ControlPlane(node.Core()), zone: node.Labels[string(w.Spec.Rollout.TopologyKey)]}
 }
 
 func (g group) compare(other group) int {

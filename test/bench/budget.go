@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -73,14 +74,20 @@ func (turn budgetTurn) run(ctx context.Context, t *trial) error {
 
 // evictAsBudgetOpens closes the nodes, and evicts the next pod whenever the budget shows room.
 func evictAsBudgetOpens(ctx context.Context, t *trial, nodes []string, pods []*corev1.Pod) error {
-	budgets, err := fixture.Record[*policyv1.PodDisruptionBudget](ctx, t.Client, &policyv1.PodDisruptionBudgetList{})
+	if err := t.setTaints(ctx, nodes, noSchedule); err != nil {
+		return err
+	}
+	return t.evictWithinBudget(ctx, "web", pods)
+}
+
+// evictWithinBudget evicts the next of an app's pods whenever its budget shows room.
+func (t *trial) evictWithinBudget(ctx context.Context, app string, pods []*corev1.Pod) error {
+	budgets, err := fixture.Record[*policyv1.PodDisruptionBudget](ctx, t.Client, &policyv1.PodDisruptionBudgetList{},
+		client.MatchingFields{"metadata.name": app})
 	if err != nil {
 		return err
 	}
 	defer budgets.Stop()
-	if err := t.setTaints(ctx, nodes, noSchedule); err != nil {
-		return err
-	}
 	var failure error
 	_, err = budgets.Await(ctx, func(c fixture.Change[*policyv1.PodDisruptionBudget]) bool {
 		if c.Object.Status.DisruptionsAllowed == 0 {

@@ -29,6 +29,7 @@ type workload struct {
 
 var workloads = []workload{
 	{name: "budget", run: runBudget},
+	{name: "roll", run: runRoll},
 	{name: "evict", run: runEvict},
 	{name: "taint", run: runTaint},
 	{name: "react", run: runReact},

@@ -24,6 +24,7 @@ type chapter struct {
 var chapters = []chapter{
 	leaseChapter,
 	cleanupChapter,
+	rollChapter,
 }
 
 const chapterTimeout = 5 * time.Minute

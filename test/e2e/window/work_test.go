@@ -103,7 +103,7 @@ var _ = Describe("The work on a node", func() {
 
 		obey(ctx, w, v1alpha1.SkipAnnotation)
 		live := await(ctx, w, inPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunFailed))
-		Expect(live.Status.History[0].Message).To(Equal("1 of 2 nodes done; failed or skipped: worker-1"))
+		Expect(live.Status.History[0].Message).To(HavePrefix("1 of 2 nodes done; failed or skipped: worker-1. worker-1: its drain timed out"))
 		Expect(leases(ctx)).To(BeEmpty())
 	})
 
