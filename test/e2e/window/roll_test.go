@@ -83,7 +83,7 @@ var _ = Describe("A roll", func() {
 		release := env.Operator.Proxy.HoldWatches("nodetaintleases")
 		open(ctx, "a", all, v1alpha1.DoneManual)
 		Eventually(ctx, leases).Should(HaveLen(1))
-		open(ctx, "b", all[1:], v1alpha1.DoneManual, fixture.Over(corev1.LabelOSStable, "linux"))
+		open(ctx, "b", nil, v1alpha1.DoneManual, fixture.Over(corev1.LabelOSStable, "linux"))
 		Consistently(ctx, leases).Should(HaveLen(1))
 		release()
 		Eventually(taken).Should(Equal([]string{"worker-1"}))

@@ -23,7 +23,11 @@ var _ = Describe("A window's schedule", func() {
 		end := time.Now().Add(2 * time.Second).Truncate(time.Second)
 		edit(ctx, w, fixture.OpenFrom(start, v1alpha1.NewDuration(end.Sub(start))))
 		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
-		released := suite.Await(ctx, nodes, func(c nodeChange) bool { return c.At.After(start) && !held(c.Object) && !drained(c.Object) })
+		wasHeld := false
+		released := suite.Await(ctx, nodes, func(c nodeChange) bool {
+			wasHeld = wasHeld || held(c.Object)
+			return wasHeld && !held(c.Object)
+		})
 		Expect(released.At).To(BeTemporally(">=", end))
 	})
 
