@@ -46,5 +46,5 @@ func evictAll(ctx context.Context, t *trial, nodes []string, pods []*corev1.Pod)
 	if err := t.setTaints(ctx, nodes, noSchedule); err != nil {
 		return err
 	}
-	return fixture.EachAtMost(ctx, floorInFlight, pods, t.evict)
+	return fixture.EachAtMost(ctx, evictionsInFlight, pods, t.evict)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// floorInFlight is how many calls a floor client has under way. Many more make the API server drop watchers.
-const floorInFlight = 64
+// evictionsInFlight is higher than for other calls because an eviction mostly waits. Many more make the API server drop watchers.
+const evictionsInFlight = 64
 
 // setTaints replaces the taints of each node in one blind write, which is safe only because nothing else writes here.
 func (t *trial) setTaints(ctx context.Context, nodes []string, taints ...string) error {
@@ -30,7 +30,7 @@ func (t *trial) setTaints(ctx context.Context, nodes []string, taints ...string)
 	if err != nil {
 		return err
 	}
-	return fixture.EachAtMost(ctx, floorInFlight, nodes, func(ctx context.Context, node string) error {
+	return fixture.Each(ctx, nodes, func(ctx context.Context, node string) error {
 		_, err := t.Clientset.CoreV1().Nodes().Patch(ctx, node, types.MergePatchType, body, metav1.PatchOptions{})
 		return err
 	})

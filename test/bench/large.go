@@ -60,7 +60,7 @@ func withImages(node *corev1.Node) {
 // withSettings brings a running pod to about 9 KB of JSON.
 func withSettings(pod *corev1.Pod) {
 	container := &pod.Spec.Containers[0]
-	for i := range 40 {
+	for i := range 36 {
 		container.Env = append(container.Env, corev1.EnvVar{Name: fmt.Sprint("SERVICE_SETTING_", i), Value: strings.Repeat("x", 45)})
 	}
 }
