@@ -28,9 +28,6 @@ const (
 	retryAfter = 5 * time.Second
 	// readTimeout keeps a server that does not answer from holding up the loop for good.
 	readTimeout = time.Minute
-
-	// Changes are gathered for 20 times as long as the last pass took, within these bounds.
-	minGather, maxGather = 200 * time.Millisecond, 3 * time.Second
 )
 
 // Cleaner is the loop. It is also the node writer's Sweeper.
@@ -87,6 +84,15 @@ func (p *pass) wakeAt(moment time.Time) {
 	}
 }
 
+// tooSoon reports whether the moment is still to come, and if so asks for a pass then.
+func (p *pass) tooSoon(moment time.Time) bool {
+	if p.now.Before(moment) {
+		p.wakeAt(moment)
+		return true
+	}
+	return false
+}
+
 // retry notes a trouble, and asks for another try soon.
 func (p *pass) retry(trouble condition.Health) {
 	p.troubles = append(p.troubles, trouble)
@@ -107,16 +113,14 @@ func (c *Cleaner) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, e
 	c.clockOrphans(p, departed)
 	c.audit(p)
 	c.auditPods(ctx, p)
+	gather := passPace.after(time.Since(p.now))
+	c.gather.Store(int64(gather))
 	if c.store.loaded && !p.cluster.Policy.Paused() {
 		c.sweep(ctx, p)
 		c.removeOrphans(ctx, p)
 	}
 	c.saveAges(ctx, p)
-	err = c.report(ctx, p)
-
-	gather := min(max(20*time.Since(p.now), minGather), maxGather)
-	c.gather.Store(int64(gather))
-	if err != nil {
+	if err := c.report(ctx, p); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Could not write the TaintPolicy's status")
 		p.wakeAt(time.Now().Add(time.Second))
 	}
@@ -156,6 +160,9 @@ func (c *Cleaner) begin(ctx context.Context) (*pass, error) {
 func (c *Cleaner) audit(p *pass) {
 	p.cluster.Ages = c.clocks.snapshot()
 	auditor := audit.New(p.cluster, p.now)
+	if err := auditor.PolicyFault(); err != nil {
+		p.troubles = append(p.troubles, condition.Stalled("InvalidRule", err.Error()))
+	}
 	due := func(findings []audit.Finding) (found bool) {
 		p.summary.Add(findings...)
 		for _, finding := range findings {

@@ -46,6 +46,8 @@ var editable = map[string]struct {
 type edits struct {
 	// last is the workload that a patch was last sent to, which the watch may have yet to show.
 	last audit.Object
+	// earliest is when the cluster may next be read for an edit.
+	earliest time.Time
 	// allowed is the answer about our rights, as asked at that time for that generation of the policy.
 	allowed    bool
 	asked      time.Time
@@ -75,6 +77,10 @@ func (c *Cleaner) removeOrphans(ctx context.Context, p *pass) {
 		return
 	}
 	p.retry(condition.Reconciling("RemovingTolerations", "Removing orphaned tolerations from "+next.Object.String()))
+	if p.tooSoon(c.edits.earliest) {
+		return
+	}
+	defer editPace.schedule(&c.edits.earliest, time.Now())
 	if err := c.edit(ctx, next.Object); err != nil {
 		p.troubles = append(p.troubles, incomplete(err))
 	}

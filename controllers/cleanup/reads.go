@@ -3,7 +3,6 @@ package cleanup
 import (
 	"context"
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
@@ -77,22 +76,6 @@ func (t *templates) fill(p *pass) {
 	p.cluster.Templates, p.cluster.Complete = t.latest, t.read && t.failure == nil
 }
 
-// pace spaces the audits of pods by a multiple of what the last one took, within bounds.
-type pace struct {
-	factor      time.Duration
-	least, most time.Duration
-}
-
-var (
-	routinePace = pace{300, 30 * time.Second, time.Hour}
-	// eagerPace applies after a failure, and after a change to taints or policies.
-	eagerPace = pace{50, 2 * time.Second, 10 * time.Minute}
-)
-
-func (p pace) after(took time.Duration) time.Duration {
-	return min(max(p.factor*took, p.least), p.most)
-}
-
 // podAudit holds the latest audit of the pods, which are never cached or watched for it.
 type podAudit struct {
 	mu       sync.Mutex
@@ -127,14 +110,16 @@ func (c *Cleaner) auditPods(ctx context.Context, p *pass) {
 	if a.outdated || a.failure != nil {
 		pace = eagerPace
 	}
-	if next := a.ended.Add(pace.after(a.took)); p.now.Before(next) {
-		p.wakeAt(next)
+	if p.tooSoon(a.ended.Add(pace.after(a.took))) {
 		return
 	}
 	a.running, a.outdated = true, false
 	auditor := audit.New(p.cluster, p.now)
-	for _, w := range slices.DeleteFunc(slices.Clone(p.workloads), func(w workload) bool { return w.Object.Kind != "CronJob" }) {
-		auditor.Workload(w.Workload)
+	for _, w := range p.workloads {
+		// The auditor must know the CronJobs, to pass over their pods.
+		if w.Object.Kind == "CronJob" {
+			auditor.Workload(w.Workload)
+		}
 	}
 	go func() {
 		a.run(ctx, c.reader, auditor)
@@ -143,7 +128,6 @@ func (c *Cleaner) auditPods(ctx context.Context, p *pass) {
 }
 
 func (a *podAudit) run(ctx context.Context, reader *scan.Reader, auditor *audit.Auditor) {
-	// The API server forgets a paged list after about this long.
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
 	began := time.Now()

@@ -35,7 +35,7 @@ func (c *Cleaner) Setup(mgr ctrl.Manager) error {
 	if c.reader, err = scan.New(mgr.GetConfig(), c.Home.Namespace, c.Home.WorkNamespace); err != nil {
 		return err
 	}
-	c.gather.Store(int64(minGather))
+	c.gather.Store(int64(passPace.least))
 	c.templates.doubted = make(chan struct{})
 	c.collector.view, c.collector.elected = c.View, mgr.Elected()
 	return errors.Join(

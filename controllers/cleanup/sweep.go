@@ -39,6 +39,8 @@ type sweeps struct {
 	fallingDue wake.Signal
 	// failures says why the writer last failed on each node that is due. Only the loop touches it.
 	failures map[string]string
+	// next is the earliest time of the next live reading. Only the loop touches it.
+	next time.Time
 
 	mu      sync.Mutex
 	cleared map[string]clearance
@@ -84,9 +86,10 @@ func (c *Cleaner) sweep(ctx context.Context, p *pass) {
 		return node == nil || len(c.sweeps.clearedOn(node)) > 0 && p.now.Before(cleared.until)
 	})
 	slices.SortStableFunc(waiting, func(a, b string) int { return c.sweeps.of(a).until.Compare(c.sweeps.of(b).until) })
-	if len(waiting) == 0 {
+	if len(waiting) == 0 || p.tooSoon(c.sweeps.next) {
 		return
 	}
+	defer sweepPace.schedule(&c.sweeps.next, time.Now())
 	if err := c.clear(ctx, waiting[:min(len(waiting), sweepBatch)]); err != nil {
 		p.troubles = append(p.troubles, incomplete(err))
 	}

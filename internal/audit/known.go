@@ -134,7 +134,12 @@ func (k *known) add(t corev1.Taint) {
 	if k.byKey[t.Key] == nil {
 		k.byKey[t.Key] = sets.New[corev1.Taint]()
 	}
-	k.byKey[t.Key].Insert(bare(t))
+	for _, effect := range effects {
+		// A template that garbles the effect may mean any.
+		if effect == t.Effect || !slices.Contains(effects, t.Effect) {
+			k.byKey[t.Key].Insert(corev1.Taint{Key: t.Key, Value: t.Value, Effect: effect})
+		}
+	}
 }
 
 func (k *known) match(t corev1.Toleration) match {
@@ -150,12 +155,16 @@ func (k *known) match(t corev1.Toleration) match {
 
 // tolerated returns the known taints that a toleration with a key matches, sorted.
 func (k *known) tolerated(t corev1.Toleration) []corev1.Taint {
-	var matched []corev1.Taint
-	for candidate := range k.byKey[t.Key] {
-		if taint.Tolerates(t, candidate) {
-			matched = append(matched, candidate)
+	var candidates []corev1.Taint
+	if t.Operator == corev1.TolerationOpExists || taint.IsComparison(t) {
+		candidates = k.byKey[t.Key].UnsortedList()
+	} else {
+		// A key may have a value for each tenant, so an equal one is looked up and not searched for.
+		for _, effect := range effects {
+			candidates = append(candidates, corev1.Taint{Key: t.Key, Value: t.Value, Effect: effect})
 		}
 	}
+	matched := slices.DeleteFunc(candidates, func(c corev1.Taint) bool { return !k.byKey[t.Key].Has(c) || !taint.Tolerates(t, c) })
 	slices.SortFunc(matched, compareTaints)
 	return matched
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -17,6 +18,7 @@ const DefaultStaleAfter = 24 * time.Hour
 type rules struct {
 	expected            []v1alpha1.KeyPattern
 	taints, tolerations []parsedRule
+	fault               error
 }
 
 type parsedRule struct {
@@ -40,18 +42,22 @@ func newRules(policy *v1alpha1.TaintPolicy) rules {
 	for _, r := range policy.Spec.StaleTaints {
 		parsed.taints = append(parsed.taints, parsedRule{r, labels.Everything()})
 	}
-	for _, r := range policy.Spec.OrphanedTolerations {
+	for i, r := range policy.Spec.OrphanedTolerations {
 		namespaces := labels.Everything()
 		if r.NamespaceSelector != nil {
 			var err error
 			if namespaces, err = r.NamespaceSelector.Parse(); err != nil {
-				namespaces = labels.Nothing()
+				parsed.fault = fmt.Errorf("spec.orphanedTolerations[%d] counts for nothing: namespaceSelector: %w", i, err)
+				continue
 			}
 		}
 		parsed.tolerations = append(parsed.tolerations, parsedRule{r.CleanupRule, namespaces})
 	}
 	return parsed
 }
+
+// PolicyFault says why one of the policy's rules is set aside, if one is. The others still count.
+func (a *Auditor) PolicyFault() error { return a.rules.fault }
 
 func (r rules) expects(key string) bool {
 	return slices.ContainsFunc(r.expected, func(p v1alpha1.KeyPattern) bool { return p.Matches(key) })

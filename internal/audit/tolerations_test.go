@@ -25,7 +25,7 @@ func busyCluster() audit.Cluster {
 		node("sick", "node.kubernetes.io/not-ready:NoSchedule"), node("disk", "disk:NoSchedule"))
 	c.Leases = []*lease.Lease{leaseOf("disk", "disk:NoExecute", false)}
 	c.Windows = []v1alpha1.MaintenanceWindow{{Spec: v1alpha1.MaintenanceWindowSpec{Taints: v1alpha1.Taints{{Key: "patching", Effect: "NoExecute"}}}}}
-	c.Templates = []audit.NodeTemplate{{Taints: []corev1.Taint{taintOf("batch=yes:NoSchedule")}}}
+	c.Templates = []audit.NodeTemplate{{Taints: []corev1.Taint{taintOf("batch=yes:NoSchedule"), taintOf("garbled=yes")}}}
 	c.Policy = &v1alpha1.TaintPolicy{Spec: v1alpha1.TaintPolicySpec{ExpectedTaints: []v1alpha1.KeyPattern{"later.example.com/*"}}}
 	c.TolerationPolicies = []v1alpha1.TolerationPolicy{tenantPolicy()}
 	c.Namespaces = map[string]labels.Set{"shop": {"env": "dev"}, "ml": {"team": "ml"}}
@@ -63,6 +63,7 @@ func TestWorkloadChecks(t *testing.T) {
 			"a pool and its selector":        on("gpu", deployment(tolerates("gpu=true:NoSchedule"))),
 			"each effect of one key":         on("gpu", deployment(tolerates("gpu:NoSchedule"), tolerates("gpu:NoExecute"))),
 			"a pool scaled to zero":          on("batch", deployment(tolerates("batch=yes"))),
+			"a pool with a garbled effect":   on("batch", deployment(tolerates("garbled=yes"))),
 			"next week's window":             deployment(tolerates("patching:NoExecute", 60), tolerates("taintkeeper.io/maintenance")),
 			"both stages of a lease":         deployment(tolerates("disk:NoSchedule"), tolerates("disk:NoExecute")),
 			"a policy's toleration":          in("ml", deployment(tolerates("tenant=ml:NoSchedule"))),
@@ -213,6 +214,18 @@ func TestWhichOrphansGo(t *testing.T) {
 			NewWithT(t).Expect(auditor.Orphans(workload(d))).To(Equal(tc.goes))
 		})
 	}
+}
+
+func TestARuleWithABadSelectorIsNamedAndRemovesNothing(t *testing.T) {
+	c, d := busyCluster(), deployment(tolerates("old-pool"))
+	c.Ages.SeeOrphans(d.UID, d.Spec.Template.Spec.Tolerations, now)
+	c.Policy.Spec.OrphanedTolerations = []v1alpha1.TolerationCleanupRule{{
+		CleanupRule:       ruleOf(v1alpha1.CleanupRemove, "0s", "old-pool"),
+		NamespaceSelector: &v1alpha1.Selector{MatchLabels: map[string]v1alpha1.LabelValue{"a..b/c": "d"}},
+	}}
+	auditor := audit.New(c, now)
+	NewWithT(t).Expect(auditor.PolicyFault()).To(MatchError(ContainSubstring("spec.orphanedTolerations[0]")))
+	NewWithT(t).Expect(auditor.Orphans(workload(d))).To(BeEmpty())
 }
 
 // Whatever the audit says of a toleration must agree with Kubernetes' matcher.
