@@ -112,7 +112,7 @@ func (c *Cleaner) writeAges(ctx context.Context) {
 		record = ages.Record{Saved: saved}
 		stored, err = record.Encode()
 	}
-	if err == nil && !(tooLarge && s.empty) {
+	if err == nil && (!record.Empty() || !s.empty) {
 		if !c.agesReadable(ctx) {
 			return
 		}

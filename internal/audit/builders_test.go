@@ -39,8 +39,9 @@ func tolerates(text string, seconds ...int64) corev1.Toleration {
 	return toleration
 }
 
-func compares(key string, operator corev1.TolerationOperator, value string, seconds ...int64) corev1.Toleration {
-	t := tolerates(key+"="+value+":NoExecute", seconds...)
+// compares tolerates the key sla by Gt or Lt.
+func compares(operator corev1.TolerationOperator, value string, seconds ...int64) corev1.Toleration {
+	t := tolerates("sla="+value+":NoExecute", seconds...)
 	t.Operator = operator
 	return t
 }

@@ -89,7 +89,11 @@ func TestWhichTaintsAreStaleAndWhichGo(t *testing.T) {
 			}
 			auditor := audit.New(c, now)
 			g.Expect(checksOf(auditor.Nodes())).To(ConsistOf(slices.DeleteFunc([]audit.Check{tc.want}, func(c audit.Check) bool { return c == "" })))
-			g.Expect(len(auditor.StaleTaints(tc.node)) > 0).To(Equal(tc.goes))
+			var going []corev1.Taint
+			if tc.goes {
+				going = tc.node.Spec.Taints
+			}
+			g.Expect(auditor.StaleTaints(tc.node)).To(Equal(going))
 		})
 	}
 }

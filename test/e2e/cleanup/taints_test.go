@@ -18,11 +18,11 @@ import (
 
 const old = "old:NoSchedule"
 
-// editNode returns a time before the edit.
-func editNode(ctx context.Context, name string, options ...fixture.NodeOption) time.Time {
+// editWorker returns a time before the edit.
+func editWorker(ctx context.Context, options ...fixture.NodeOption) time.Time {
 	GinkgoHelper()
 	before := time.Now()
-	env.EditNode(ctx, name, options...)
+	env.EditNode(ctx, "worker-1", options...)
 	return before
 }
 
@@ -53,7 +53,7 @@ var _ = Describe("Stale taints", func() {
 	BeforeEach(func(ctx SpecContext) { env.CreateNodes(ctx, "worker", 1) })
 
 	It("are listed with owner and age, and with no policy nothing is changed, even by a restart", func(ctx SpecContext) {
-		began := editNode(ctx, "worker-1", fixture.Tainted("ToBeDeletedByClusterAutoscaler=1:NoSchedule", old))
+		began := editWorker(ctx, fixture.Tainted("ToBeDeletedByClusterAutoscaler=1:NoSchedule", old))
 		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
 		Eventually(ctx, env.Taints("worker-1")).Should(ContainElement("node.kubernetes.io/not-ready:NoSchedule"))
 		Eventually(ctx, storedAges).Should(HaveKey(old))
@@ -83,13 +83,13 @@ var _ = Describe("Stale taints", func() {
 	It("go at their time, though the operator restarts just before, and leave an Event and a count", func(ctx SpecContext) {
 		nodes := env.RecordNodes(ctx)
 		env.Create(ctx, removingTaints("10s", "old"))
-		added := editNode(ctx, "worker-1", fixture.Tainted(old, "unnamed:NoSchedule"))
+		added := editWorker(ctx, fixture.Tainted(old, "unnamed:NoSchedule"))
 		Eventually(ctx, storedAges).Should(HaveKey(old))
 		Eventually(ctx, status).Should(HaveField("Findings", ContainElement(HaveField("RemovalTime", Not(BeNil())))))
-		// This later write to the list leaves the stored age as the only witness of when the taint came.
-		Consistently(ctx, env.Taints("worker-1")).WithTimeout(time.Until(added.Add(8 * time.Second))).Should(ContainElement(old))
+		Eventually(time.Now).Should(BeTemporally(">=", added.Add(8*time.Second)))
 		env.Operator.Kill()
-		rewritten := editNode(ctx, "worker-1", fixture.Tainted("later:NoSchedule"))
+		// This later write to the list leaves the stored age as the only witness of when the taint came.
+		rewritten := editWorker(ctx, fixture.Tainted("later:NoSchedule"))
 		Expect(env.Operator.Start(ctx)).To(Succeed())
 
 		went := removalOf(ctx, nodes, old)
@@ -106,13 +106,13 @@ var _ = Describe("Stale taints", func() {
 	DescribeTable("count their age afresh if they go and return",
 		func(ctx SpecContext, blind func(ctx context.Context) (see func())) {
 			nodes := env.RecordNodes(ctx)
-			editNode(ctx, "worker-1", fixture.Tainted(old))
+			editWorker(ctx, fixture.Tainted(old))
 			Eventually(ctx, storedAges).Should(HaveKey(old))
 			// The API server notes writes in whole seconds.
 			Consistently(ctx, env.Taints("worker-1")).WithTimeout(1500 * time.Millisecond).Should(ContainElement(old))
 			see := blind(ctx)
-			editNode(ctx, "worker-1", fixture.Untainted(old))
-			returned := editNode(ctx, "worker-1", fixture.Tainted(old))
+			editWorker(ctx, fixture.Untainted(old))
+			returned := editWorker(ctx, fixture.Tainted(old))
 			env.Create(ctx, removingTaints("3s", "old"))
 			see()
 			Expect(removalOf(ctx, nodes, old)).To(BeTemporally(">=", returned.Add(3*time.Second)))
@@ -129,7 +129,7 @@ var _ = Describe("Stale taints", func() {
 	)
 
 	It("stay while a lease holds them, and can be another system's leftovers", func(ctx SpecContext) {
-		editNode(ctx, "worker-1", fixture.Tainted(old, "karpenter.sh/disrupted:NoSchedule"))
+		editWorker(ctx, fixture.Tainted(old, "karpenter.sh/disrupted:NoSchedule"))
 		lease := fixture.Lease("found", fixture.ForNodes("worker-1"), fixture.Tainting(old, "ours:NoSchedule"))
 		env.Create(ctx, lease)
 		Eventually(ctx, metric("taint_changes_total", "node=worker-1", "source=lease")).Should(BeEquivalentTo(1))
@@ -144,7 +144,7 @@ var _ = Describe("Stale taints", func() {
 		Eventually(ctx, health).Should(HavePrefix("InForce"))
 		release := env.Operator.Proxy.HoldWatches("taintpolicies")
 		pause(ctx, true)
-		tainted := editNode(ctx, "worker-1", fixture.Tainted(old))
+		tainted := editWorker(ctx, fixture.Tainted(old))
 		Eventually(func() cluster.Requests { return env.Requests().Since(tainted).Of("list", "taintpolicies") }).ShouldNot(BeEmpty())
 		Consistently(ctx, env.Taints("worker-1")).WithTimeout(time.Second).Should(ConsistOf(old))
 		release()
@@ -155,7 +155,7 @@ var _ = Describe("Stale taints", func() {
 
 	It("are named in status while the node refuses the write, and go once it does not", func(ctx SpecContext) {
 		heal := env.Operator.Proxy.On("patch", "nodes", cluster.Action{Refuse: apierrors.NewBadRequest("frozen by a webhook")})
-		editNode(ctx, "worker-1", fixture.Tainted(old))
+		editWorker(ctx, fixture.Tainted(old))
 		env.Create(ctx, removingTaints("0s", "old"))
 		Eventually(ctx, health).Should(MatchRegexp(`^EditRefused: .*worker-1 .*frozen by a webhook`))
 		heal()
@@ -163,8 +163,16 @@ var _ = Describe("Stale taints", func() {
 		Eventually(ctx, health).Should(HavePrefix("InForce"))
 	})
 
+	It("still go while their ages cannot be saved, which status tells", func(ctx SpecContext) {
+		env.Operator.Proxy.On("patch", "configmaps", cluster.Action{Refuse: apierrors.NewBadRequest("over quota")})
+		editWorker(ctx, fixture.Tainted(old, "unnamed:NoSchedule"))
+		env.Create(ctx, removingTaints("0s", "old"))
+		Eventually(ctx, health).Should(MatchRegexp(`^AgesNotSaved: .*over quota`))
+		Eventually(ctx, env.Taints("worker-1")).Should(ConsistOf("unnamed:NoSchedule"))
+	})
+
 	It("stay while the stored ages are from a newer release, which are not overwritten", func(ctx SpecContext) {
-		editNode(ctx, "worker-1", fixture.Tainted(old))
+		editWorker(ctx, fixture.Tainted(old))
 		Eventually(ctx, storedAges).Should(HaveKey(old))
 		stored := agesConfigMap()
 		env.Edit(ctx, stored, func() { stored.Data["version"] = "2" })
@@ -181,10 +189,10 @@ var _ = Describe("Stale taints", func() {
 
 	It("are reported with forgotten cordons and flapping nodes", func(ctx SpecContext) {
 		for range 3 {
-			editNode(ctx, "worker-1", fixture.Tainted(old))
-			editNode(ctx, "worker-1", fixture.Untainted(old))
+			editWorker(ctx, fixture.Tainted(old))
+			editWorker(ctx, fixture.Untainted(old))
 		}
-		editNode(ctx, "worker-1", fixture.Tainted(old), fixture.Cordoned())
+		editWorker(ctx, fixture.Tainted(old), fixture.Cordoned())
 		env.Create(ctx, newPolicy(v1alpha1.TaintPolicySpec{StaleTaints: []v1alpha1.CleanupRule{{Keys: []v1alpha1.KeyPattern{"*"}, OlderThan: "1s"}}}))
 		Eventually(ctx, findings).Should(ConsistOf(
 			HavePrefix("stale-taint Node worker-1"), HavePrefix("forgotten-cordon Node worker-1"), HavePrefix("flapping-taints Node worker-1")))

@@ -86,7 +86,7 @@ var _ = Describe("Orphaned tolerations", func() {
 
 	It("are not near misses, which are reported with their fix", func(ctx SpecContext) {
 		allowEdits(ctx)
-		editNode(ctx, "worker-1", fixture.Tainted("gpu=true:NoSchedule"))
+		editWorker(ctx, fixture.Tainted("gpu=true:NoSchedule"))
 		web := deploymentWith("web", 0, "gpu=True", "node.kubernetes.ioio/unreachable", orphan)
 		env.Create(ctx, web, removingTolerations("0s", "gpu", "node.kubernetes.ioio/*", "old-pool"))
 		Eventually(ctx, tolerationsOf(web)).Should(Equal([]string{"gpu=True", "node.kubernetes.ioio/unreachable"}))
@@ -105,7 +105,7 @@ var _ = Describe("Orphaned tolerations", func() {
 		env.Deploy(ctx, workloads...)
 		backup := fixture.CronJob(env.Namespace, "backup", fixture.Tolerating(orphan))
 		// The node's taint lets no new pod on, so no rollout can end.
-		editNode(ctx, "worker-1", fixture.Tainted("closed:NoSchedule"))
+		editWorker(ctx, fixture.Tainted("closed:NoSchedule"))
 		env.Edit(ctx, workloads[0], func() {
 			workloads[0].SetAnnotations(map[string]string{v1alpha1.AuditIgnoreAnnotation: "orphaned-toleration"})
 		})
@@ -120,12 +120,23 @@ var _ = Describe("Orphaned tolerations", func() {
 		Consistently(ctx, tolerationsOf(workloads[2])).WithTimeout(time.Second).Should(ConsistOf(orphan))
 		Expect(tolerationsOf(workloads[0])(ctx)).To(ConsistOf(orphan))
 
-		editNode(ctx, "worker-1", fixture.Untainted("closed:NoSchedule"))
+		editWorker(ctx, fixture.Untainted("closed:NoSchedule"))
 		for _, workload := range append(workloads, backup) {
 			Eventually(ctx, tolerationsOf(workload)).Should(BeEmpty())
 		}
 		Eventually(ctx, health).Should(HavePrefix("InForce"))
 		Expect(tolerationsOf(elsewhere)(ctx)).To(ConsistOf(orphan))
+	})
+
+	It("wait for a person behind a rollout that is stuck", func(ctx SpecContext) {
+		allowEdits(ctx)
+		stuck, web := fixture.Deployment(env.Namespace, "stuck", 1, fixture.Unready(true)), deploymentWith("web", 0, orphan)
+		stuck.Annotations = map[string]string{v1alpha1.RemovedTolerationsAnnotation: `{"version":1,"time":"2020-01-01T00:00:00Z"}`}
+		env.Create(ctx, stuck, web, removingTolerations("0s", "old-pool"))
+		Eventually(ctx, health).Should(MatchRegexp(`^RolloutStuck: .*/stuck`))
+		Expect(tolerationsOf(web)(ctx)).To(ConsistOf(orphan))
+		env.Edit(ctx, stuck, func() { delete(stuck.Annotations, v1alpha1.RemovedTolerationsAnnotation) })
+		Eventually(ctx, tolerationsOf(web)).Should(BeEmpty())
 	})
 
 	It("count their age afresh when a match comes and goes", func(ctx SpecContext) {
@@ -134,8 +145,8 @@ var _ = Describe("Orphaned tolerations", func() {
 		env.Create(ctx, web, removingTolerations("1h", "old-pool"))
 		Eventually(ctx, findings).Should(ConsistOf(HavePrefix("unmatched-toleration")))
 		Consistently(ctx, tolerationsOf(web)).WithTimeout(time.Second).Should(ConsistOf(orphan))
-		editNode(ctx, "worker-1", fixture.Tainted(orphan))
-		lastMatched := editNode(ctx, "worker-1", fixture.Untainted(orphan))
+		editWorker(ctx, fixture.Tainted(orphan))
+		lastMatched := editWorker(ctx, fixture.Untainted(orphan))
 		policy := removingTolerations("3s", "old-pool")
 		env.Edit(ctx, policy, func() { policy.Spec.OrphanedTolerations[0].OlderThan = "3s" })
 
@@ -149,7 +160,7 @@ var _ = Describe("Orphaned tolerations", func() {
 		env.Create(ctx, web)
 		Eventually(ctx, found(audit.OrphanedToleration)).Should(BeEquivalentTo(2))
 		env.Operator.Proxy.HoldWatches("nodes")
-		editNode(ctx, "worker-1", fixture.Tainted(orphan))
+		editWorker(ctx, fixture.Tainted(orphan))
 		env.Create(ctx, removingTolerations("0s", "old-pool", "gone"))
 		Eventually(ctx, tolerationsOf(web)).Should(ConsistOf(orphan))
 	})
