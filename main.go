@@ -108,7 +108,7 @@ func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
 	evictor := &eviction.Evictor{View: cluster, Events: events, Home: drain.Home{Namespace: o.namespace, WorkNamespace: o.workNamespace}}
 	cleaner := &cleanup.Cleaner{View: cluster, Events: events, Home: evictor.Home}
 	writer := &node.Writer{View: cluster, Events: events, Guard: guard, Evictor: evictor, Sweeper: cleaner}
-	cleaner.WriteFailure = writer.Failures.Of
+	cleaner.WriteFailure = func(node string) string { return writer.Failures.Of(node).Message }
 	reporter := &lease.Reporter{View: cluster, Events: events, Guard: guard, Evictor: evictor, Failures: &writer.Failures}
 	return errors.Join(
 		evictor.Setup(ctx, mgr),

@@ -135,7 +135,7 @@ func (e *Evictor) decide(ctx context.Context, s *site, node *ledger.Node, pods [
 func (e *Evictor) gather(s *site, node *ledger.Node, pods []*corev1.Pod) drain.Input {
 	in := s.recall()
 	in.Home, in.Node, in.Pods = e.Home, node, pods
-	in.Leases, in.Budgets = e.View.LeasesOf(node), e.budgets.of(pods)
+	in.Leases, in.Budgets = e.View.LeasesOf(node), e.budgets.read(node.Name, pods)
 	return in
 }
 

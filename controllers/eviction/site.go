@@ -29,18 +29,17 @@ type site struct {
 
 	mu sync.Mutex
 	// requested has the pods whose removal is queued, in flight or accepted.
-	requested     sets.Set[types.UID]
-	refusals      map[types.UID]drain.Refusal
-	present       sets.Set[types.UID]
-	returns       drain.Returns
-	returning     []string
-	lastDeparture time.Time
-	result        drain.Result
+	requested sets.Set[types.UID]
+	refusals  map[types.UID]drain.Refusal
+	present   sets.Set[types.UID]
+	returns   drain.Returns
+	returning []string
+	result    drain.Result
 }
 
 func openSite(ctx context.Context, api kubernetes.Interface, node *ledger.Node, changed func()) *site {
 	s := &site{
-		node: node.Name, uid: node.UID, lastDeparture: time.Now(),
+		node: node.Name, uid: node.UID,
 		volumes: map[types.NamespacedName]string{}, requested: sets.New[types.UID](), refusals: map[types.UID]drain.Refusal{},
 	}
 	s.ctx, s.close = context.WithCancel(ctx)
@@ -57,7 +56,6 @@ func (s *site) observe(home drain.Home, node *ledger.Node, pods []*corev1.Pod) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for gone := range s.present.Difference(present) {
-		s.lastDeparture = time.Now()
 		s.requested.Delete(gone)
 		delete(s.refusals, gone)
 	}
@@ -68,7 +66,7 @@ func (s *site) observe(home drain.Home, node *ledger.Node, pods []*corev1.Pod) {
 func (s *site) recall() drain.Input {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return drain.Input{Refusals: maps.Clone(s.refusals), Returning: s.returning, LastDeparture: s.lastDeparture}
+	return drain.Input{Refusals: maps.Clone(s.refusals), Returning: s.returning}
 }
 
 // request reports whether the pod's removal is a new one.

@@ -25,7 +25,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/limit"
 )
 
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=nodetaintleases,verbs=delete
@@ -96,7 +95,7 @@ func (r *Reporter) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Re
 	}
 	result := leasestatus.Of(in, now)
 	r.metrics.recordBlocked(l.Name, result.Blockers)
-	next := leasestatus.NextChange(l, result.Status, now)
+	next := result.Wake
 	if deleteAt := l.DeleteAt(); !deleteAt.IsZero() && result.Status.Phase == v1alpha1.LeaseExpired {
 		if !now.Before(deleteAt) {
 			return ctrl.Result{}, r.delete(ctx, l)
@@ -119,7 +118,7 @@ func (r *Reporter) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Re
 // without it would flap. That loop wakes this one when it has.
 func (r *Reporter) gather(l *lease.Lease, now time.Time) (leasestatus.Input, bool) {
 	in := leasestatus.Input{Lease: l}
-	if limit.Applies(l) && l.Takes(now) {
+	if l.Limited() && l.Takes(now) {
 		if in.Verdict = r.Guard.Verdict(l); in.Verdict == nil {
 			return in, false
 		}

@@ -79,24 +79,33 @@ func (w *Writer) Setup(mgr ctrl.Manager) error {
 func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	node := w.View.Node(request.Name)
 	if node == nil {
-		w.Failures.set(request.Name, nil, nil)
+		w.Failures.set(request.Name, nil)
 		return ctrl.Result{}, nil
 	}
 	next, err := w.write(ctx, node)
-	if apierrors.IsConflict(err) {
-		// Losing a race is routine. A live read wins the next one even while the watch lags.
-		live := &corev1.Node{}
-		if err = w.live.Get(ctx, request.NamespacedName, live); err == nil {
-			w.View.Observe(live)
-			return wake.At(time.Now().Add(5 * time.Millisecond)), nil
-		}
+	if apierrors.IsConflict(err) && w.catchUp(ctx, node) {
+		return wake.At(time.Now()), nil
 	}
 	err = client.IgnoreNotFound(err)
-	w.Failures.set(node.Name, w.View.LeasesOf(node), err)
+	if w.Failures.set(node.Name, err) {
+		for _, l := range w.View.LeasesOf(node) {
+			w.Failures.Changed.Send(l.Name)
+		}
+	}
 	if err != nil {
 		return ctrl.Result{}, err
 	}
 	return wake.At(next), nil
+}
+
+// catchUp reports whether the view has a later version of the node, reading it live if the watch lags.
+// Losing a race is routine, and is then retried at once.
+func (w *Writer) catchUp(ctx context.Context, stale *ledger.Node) bool {
+	live := &corev1.Node{}
+	if w.View.Node(stale.Name) == stale && w.live.Get(ctx, client.ObjectKeyFromObject(stale), live) == nil {
+		w.View.Observe(live)
+	}
+	return w.View.Node(stale.Name) != stale
 }
 
 // write brings the node in line, and returns when time alone will call for another look.

@@ -1,10 +1,12 @@
 package node
 
 import (
+	"cmp"
 	"sync"
+	"time"
 
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 )
 
 // Failures remembers why the last write to a node failed, for the status of its leases.
@@ -13,33 +15,28 @@ type Failures struct {
 	Changed wake.Signal
 
 	mu     sync.RWMutex
-	byNode map[string]string
+	byNode map[string]leasestatus.Failure
 }
 
-// Of returns the node's failure, or "".
-func (f *Failures) Of(node string) string {
+// Of returns the node's failure, which is zero if it has none.
+func (f *Failures) Of(node string) leasestatus.Failure {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	return f.byNode[node]
 }
 
-func (f *Failures) set(node string, leases []*lease.Lease, err error) {
-	message := ""
-	if err != nil {
-		message = err.Error()
-	}
-	if f.Of(node) == message {
-		return
-	}
+// set records the outcome of a write, and reports whether that is news.
+func (f *Failures) set(node string, err error) bool {
 	f.mu.Lock()
-	if f.byNode == nil {
-		f.byNode = map[string]string{}
-	}
-	if f.byNode[node] = message; message == "" {
+	defer f.mu.Unlock()
+	old, failed := f.byNode[node]
+	if err == nil {
 		delete(f.byNode, node)
+		return failed
 	}
-	f.mu.Unlock()
-	for _, l := range leases {
-		f.Changed.Send(l.Name)
+	if f.byNode == nil {
+		f.byNode = map[string]leasestatus.Failure{}
 	}
+	f.byNode[node] = leasestatus.Failure{Message: err.Error(), Since: cmp.Or(old.Since, time.Now())}
+	return old.Message != err.Error()
 }

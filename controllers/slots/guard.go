@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
+	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
@@ -68,7 +69,7 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 			Node:   func(q wake.Queue, _, _ *ledger.Node) { judge(q) },
 			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { judge(q) },
 			Lease: func(q wake.Queue, before, after *lease.Lease) {
-				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), limit.Applies) {
+				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
 					judge(q)
 				}
 			},
@@ -89,7 +90,7 @@ func (g *Guard) Reconcile(context.Context, ctrl.Request) (ctrl.Result, error) {
 		if old := g.rulings[l.Name]; l.Spec.Permanent && old.concerns(l) && old.Passed() {
 			cluster.Admitted.Insert(l.Name)
 		}
-		if limit.Applies(l) {
+		if l.Limited() {
 			next = lease.Sooner(next, l.NextChange(now))
 		}
 	}
@@ -148,7 +149,7 @@ func (g *Guard) Verdict(l *lease.Lease) *limit.Verdict {
 // Call giveBack if nothing was written for certain.
 func (g *Guard) Claim(node *ledger.Node, leases []*lease.Lease) (granted sets.Set[string], giveBack func()) {
 	granted, giveBack = sets.New[string](), func() {}
-	if !slices.ContainsFunc(leases, func(l *lease.Lease) bool { return limit.NeedsGrant(l, node) }) {
+	if !slices.ContainsFunc(leases, func(l *lease.Lease) bool { return hold.NeedsGrant(l, node) }) {
 		return granted, giveBack
 	}
 	g.mu.Lock()

@@ -27,7 +27,7 @@ import (
 func New(ctx context.Context, informers cache.Informers) (*View, error) {
 	v := &View{
 		nodes: map[string]*ledger.Node{}, leases: map[string]*lease.Lease{},
-		ahead: sets.New[string](), selecting: sets.New[string](), named: index{}, held: index{},
+		ahead: sets.New[string](), named: index{}, selected: index{}, held: index{},
 	}
 	err := errors.Join(
 		follow(ctx, v, informers, &corev1.Node{}, v.watchedNode),
@@ -107,20 +107,25 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 	old := v.nodes[name]
 	if old != nil {
 		delete(v.nodes, name)
-		for _, hold := range old.Ledger.Holds {
-			v.held.remove(hold.Lease, name)
-		}
+		v.indexNode(old, index.remove)
 	}
 	if node != nil {
 		v.nodes[name] = node
-		for _, hold := range node.Ledger.Holds {
-			v.held.add(hold.Lease, name)
-		}
+		v.indexNode(node, index.add)
 	}
 	if sameNode(old, node) {
 		return nil
 	}
 	return func(s subscriber) { s.node(old, node) }
+}
+
+func (v *View) indexNode(node *ledger.Node, edit func(x index, lease, node string)) {
+	for _, hold := range node.Ledger.Holds {
+		edit(v.held, hold.Lease, node.Name)
+	}
+	for name := range v.selecting.Matching(node.Labels) {
+		edit(v.selected, name, node.Name)
+	}
 }
 
 // sameNode reports whether nothing but the resourceVersion differs, as after a kubelet's heartbeat.
@@ -139,25 +144,39 @@ func (v *View) watchedLease(name string, object *v1alpha1.NodeTaintLease) {
 
 func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subscriber) {
 	old := v.leases[name]
+	var l *lease.Lease
+	if delete(v.leases, name); object != nil {
+		l = lease.Parse(object, v.policy)
+		v.leases[name] = l
+	}
+	if Edited(old, l) {
+		v.indexLease(name, old, l)
+	}
+	return func(s subscriber) { s.lease(old, l) }
+}
+
+func (v *View) indexLease(name string, old, l *lease.Lease) {
 	if old != nil {
-		delete(v.leases, name)
 		v.selecting.Delete(name)
+		delete(v.selected, name)
 		for _, node := range old.Spec.NodeNames {
 			v.named.remove(node, name)
 		}
 	}
-	var l *lease.Lease
-	if object != nil {
-		l = lease.Parse(object, v.policy)
-		v.leases[name] = l
-		if l.Spec.NodeSelector != nil {
-			v.selecting.Insert(name)
-		}
-		for _, node := range l.Spec.NodeNames {
-			v.named.add(node, name)
+	if l == nil {
+		return
+	}
+	for _, node := range l.Spec.NodeNames {
+		v.named.add(node, name)
+	}
+	if selector := l.Nodes.Selector(); selector != nil {
+		v.selecting.Put(name, selector)
+		for _, node := range v.nodes {
+			if l.Nodes.Matches(node.Node) {
+				v.selected.add(name, node.Name)
+			}
 		}
 	}
-	return func(s subscriber) { s.lease(old, l) }
 }
 
 func (v *View) watchedPolicy(_ string, policy *v1alpha1.TaintPolicy) {

@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
 // View is the cluster as the operator knows it.
@@ -25,12 +26,12 @@ type View struct {
 	policy *v1alpha1.TaintPolicy
 	// ahead names the nodes that we have read or written more recently than the watch has shown them.
 	ahead sets.Set[string]
-	// named has, by node, the leases that name it; selecting has the leases with a selector.
+	// named has, by node, the leases that name it; selecting has the selectors of the others.
 	named     index
-	selecting sets.Set[string]
-	// held has, by lease, the nodes whose ledgers name it.
-	held        index
-	subscribers []subscriber
+	selecting selectors.Index[string]
+	// selected and held have, by lease, the nodes that its selector matches, and those whose ledgers name it.
+	selected, held index
+	subscribers    []subscriber
 }
 
 // Node returns the named node, or nil.
@@ -73,10 +74,8 @@ func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	names := v.named[node.Name].Clone()
-	for name := range v.selecting {
-		if v.leases[name].Nodes.Matches(node.Node) {
-			names.Insert(name)
-		}
+	for name := range v.selecting.Matching(node.Labels) {
+		names.Insert(name)
 	}
 	for _, hold := range node.Ledger.Holds {
 		names.Insert(hold.Lease)
@@ -84,19 +83,12 @@ func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
 	return lookUp(v.leases, names)
 }
 
-// NodesOf returns the nodes that the lease selects or holds, in no order. The lease need no longer exist.
+// NodesOf returns the nodes that the lease selects or holds, in no order. A lease that is gone still has
+// the nodes that it holds.
 func (v *View) NodesOf(l *lease.Lease) []*ledger.Node {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	names := v.held[l.Name].Clone().Insert(l.Spec.NodeNames...)
-	if l.Spec.NodeSelector != nil {
-		for name, node := range v.nodes {
-			if l.Nodes.Matches(node.Node) {
-				names.Insert(name)
-			}
-		}
-	}
-	return lookUp(v.nodes, names)
+	return lookUp(v.nodes, v.held[l.Name].Union(v.selected[l.Name]).Insert(l.Spec.NodeNames...))
 }
 
 func values[T any](objects map[string]*T) []*T {

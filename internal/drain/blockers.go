@@ -12,13 +12,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
 
-const (
-	// defaultPatience is how long something may block a lease with no eviction.timeout before a person is called.
-	defaultPatience = 10 * time.Minute
-	// noSparePatience is the same for a budget that can never allow an eviction as it stands. Operators such as Rook
-	// and CloudNativePG change theirs soon after they see the node closed.
-	noSparePatience = time.Minute
-)
+// noSparePatience is how long a budget that can never allow an eviction may block before a person is called.
+// Operators such as Rook and CloudNativePG change theirs soon after they see the node closed.
+const noSparePatience = time.Minute
 
 func (a *assessment) about(pod *corev1.Pod, reason v1alpha1.BlockReason, message string) v1alpha1.Blocker {
 	return v1alpha1.Blocker{
@@ -30,9 +26,8 @@ func (a *assessment) about(pod *corev1.Pod, reason v1alpha1.BlockReason, message
 // patience reports whether the lease's timeout has run out for something due at this moment, and whether it is time
 // to call a person, which comes to pass without a timeout too.
 func (a *assessment) patience(o *order, due time.Time) (timedOut, exhausted bool) {
-	timeout := o.lease.Eviction.Timeout
-	exhausted = o.active && a.reached(o.blockedSince(due).Add(timeout.Or(defaultPatience)))
-	return exhausted && timeout != "", exhausted
+	exhausted = o.active && a.reached(o.blockedSince(due).Add(o.lease.Patience()))
+	return exhausted && o.lease.Eviction.Timeout != "", exhausted
 }
 
 // block reports an obstacle to something that was due at this moment.

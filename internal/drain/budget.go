@@ -16,7 +16,7 @@ import (
 type Budget struct {
 	Namespace, Name string
 	version         string
-	selector        labels.Selector
+	Selector        labels.Selector
 	observed        bool
 	allowsUnready   bool
 
@@ -31,7 +31,7 @@ func NewBudget(pdb *policyv1.PodDisruptionBudget) *Budget {
 	}
 	policy := pdb.Spec.UnhealthyPodEvictionPolicy
 	return &Budget{
-		Namespace: pdb.Namespace, Name: pdb.Name, version: pdb.ResourceVersion, selector: selector,
+		Namespace: pdb.Namespace, Name: pdb.Name, version: pdb.ResourceVersion, Selector: selector,
 		observed:      pdb.Status.ObservedGeneration >= pdb.Generation,
 		allowsUnready: policy != nil && *policy == policyv1.AlwaysAllow,
 		allowed:       pdb.Status.DisruptionsAllowed, healthy: pdb.Status.CurrentHealthy,
@@ -41,7 +41,7 @@ func NewBudget(pdb *policyv1.PodDisruptionBudget) *Budget {
 
 // Covers reports whether the budget selects the pod.
 func (b *Budget) Covers(pod *corev1.Pod) bool {
-	return b.Namespace == pod.Namespace && b.selector.Matches(labels.Set(pod.Labels))
+	return b.Namespace == pod.Namespace && b.Selector.Matches(labels.Set(pod.Labels))
 }
 
 // hasNoSpare reports whether the budget allows nothing even when every pod is healthy.

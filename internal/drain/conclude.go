@@ -32,7 +32,7 @@ func (a *assessment) volumesDetached(o *order) bool {
 		a.block(o, v1alpha1.Blocker{
 			Node: a.Node.Name, Reason: v1alpha1.BlockVolumeAttached,
 			Message: fmt.Sprintf("%s: volume %s is still attached; if it stays so, check its CSI driver", a.Node.Name, volume),
-		}, later(o.Since, a.LastDeparture))
+		}, a.cleared(o))
 	}
 	return len(a.Attached) == 0
 }
@@ -68,6 +68,6 @@ func (a *assessment) othersAllowRealTaint(o *order, orders []*order) bool {
 	a.block(o, v1alpha1.Blocker{
 		Node: a.Node.Name, Reason: v1alpha1.BlockOtherLease,
 		Message: fmt.Sprintf("%s: the real taint waits for lease %s, which %s", a.Node.Name, orders[i].Lease, why),
-	}, later(o.Since, a.LastDeparture))
+	}, a.cleared(o))
 	return false
 }

@@ -3,6 +3,7 @@
 package drain
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,8 +34,6 @@ type Input struct {
 	Returning []string
 	// Attached names the volumes that must detach before the node is empty.
 	Attached []string
-	// LastDeparture is when a pod was last seen to go. Volumes get their time to detach from then on.
-	LastDeparture time.Time
 }
 
 // Result is what to do on the node now.
@@ -130,11 +129,11 @@ func (a *assessment) orders() []*order {
 }
 
 // InForce reports whether the lease may remove pods from the node at this moment: it still wants to, just as the
-// ledger records, and the node is closed.
+// ledger records, it needs no slot that it lacks, and the node is closed.
 func InForce(node *ledger.Node, l *lease.Lease, now time.Time) bool {
 	h, _ := node.Ledger.Hold(l.Name)
-	wanted := !l.Paused && l.DeletionTimestamp == nil && l.Keeps(now) && l.Covers(node.Node)
-	if !wanted || !h.Evicts() || h.Paused || h.Mode != l.Eviction.Mode {
+	wanted := !l.Paused && l.DeletionTimestamp == nil && l.KeepsOn(h.Until, now) && l.Covers(node.Node)
+	if !wanted || !h.Evicts() || h.Paused || h.Mode != l.Eviction.Mode || (h.WasDown && hold.NeedsGrant(l, node)) {
 		return false
 	}
 	return !slices.ContainsFunc(h.Claims, func(claim ledger.Claim) bool {
@@ -166,4 +165,12 @@ func Unknown(node *ledger.Node, cause error) Result {
 		result.Reports[h.Lease] = Report{Blockers: []v1alpha1.Blocker{blocker}}
 	}
 	return result
+}
+
+// cleared notes that the hold is blocked by something that had to wait for the ordinary pods, and returns since when.
+func (a *assessment) cleared(o *order) time.Time {
+	if !slices.Contains(a.result.Progress.Cleared, o.Lease) {
+		a.result.Progress.Cleared = append(a.result.Progress.Cleared, o.Lease)
+	}
+	return cmp.Or(o.ClearedAt, a.now)
 }

@@ -120,6 +120,40 @@ func TestAPodThatOverstaysItsGraceDoesNotHoldUpCriticalPods(t *testing.T) {
 	g.Expect(drain.Assess(in, noon.Add(time.Minute)).Removals).To(ConsistOf(HaveField("Pod", critical)))
 }
 
+func TestWhatWaitedForOrdinaryPodsGetsATimeoutOfItsOwn(t *testing.T) {
+	critical := pod("dns")
+	critical.Spec.Priority = new(int32(2e9))
+	for name, block := range map[string]func(*drain.Input){
+		"a critical pod": func(in *drain.Input) { in.Pods, in.Budgets = []*corev1.Pod{critical}, budget("dns", "1", 0) },
+		"a volume":       func(in *drain.Input) { in.Attached = []string{"data"} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			in := closed(g, nil, fixture.TimingOut("5m", v1alpha1.TimeoutDelete))
+			block(&in)
+			itsTurn := noon.Add(20 * time.Minute)
+			result := drain.Assess(in, itsTurn)
+			g.Expect(result.Reports["l"].Blockers).To(ConsistOf(HaveField("TimedOut", false)))
+
+			plan, err := hold.Make(hold.Input{Node: in.Node, Leases: in.Leases, Progress: result.Progress}, itsTurn)
+			g.Expect(err).NotTo(HaveOccurred())
+			in.Node = ledger.Read(plan.Node)
+			g.Expect(drain.Assess(in, itsTurn.Add(4*time.Minute)).Reports["l"].Blockers).To(ConsistOf(HaveField("TimedOut", false)))
+			g.Expect(drain.Assess(in, itsTurn.Add(6*time.Minute)).Reports["l"].Blockers).To(ConsistOf(HaveField("TimedOut", true)))
+		})
+	}
+}
+
+func TestARestoredLeaseEvictsNothingAfterTheEndInTheLedger(t *testing.T) {
+	g := NewWithT(t)
+	in := closed(g, []*corev1.Pod{pod("web")})
+	restored := in.Leases[0].DeepCopy()
+	restored.Labels, restored.CreationTimestamp = map[string]string{"velero.io/restore-name": "r"}, metav1.NewTime(noon.Add(50*time.Minute))
+	in.Leases = []*lease.Lease{lease.Parse(restored, nil)}
+	g.Expect(drain.Assess(in, noon.Add(59*time.Minute)).Removals).To(HaveLen(1))
+	g.Expect(drain.Assess(in, noon.Add(61*time.Minute)).Removals).To(BeEmpty())
+}
+
 func TestAWorkloadIsInALoopAtItsSecondReturn(t *testing.T) {
 	g := NewWithT(t)
 	node := closed(g, nil).Node

@@ -115,7 +115,11 @@ func (a *assessment) assessDue(o *order, p leaver) {
 	}
 	if blocker.Reason != "" {
 		o.report.Blocked++
-		blocker = a.block(o, blocker, p.Deadline)
+		due := p.Deadline
+		if !removal.Delete && a.Home.turnOf(p.Pod) != firstTurn {
+			due = later(due, a.cleared(o))
+		}
+		blocker = a.block(o, blocker, due)
 	}
 	// Even after the timeout, a pod is deleted only once an eviction has been tried or ruled out.
 	forced := blocker.TimedOut && o.lease.Eviction.OnTimeout == v1alpha1.TimeoutDelete && (refused || protected != "")

@@ -43,7 +43,7 @@ func (p *planner) resolveConflicts(holds []ledger.Hold) []ledger.Hold {
 			holds[i].Claims = slices.DeleteFunc(slices.Clone(hold.Claims), func(claim ledger.Claim) bool {
 				_, had := old.Claim(claim.Taint)
 				stands := had && (!claim.Evicts() || old.Mode == hold.Mode)
-				return stands == standing && !p.settle(taken, hold, claim)
+				return stands == standing && !p.settle(taken, hold, claim, standing)
 			})
 		}
 	}
@@ -57,15 +57,25 @@ func (p *planner) resolveConflicts(holds []ledger.Hold) []ledger.Hold {
 	return holds
 }
 
-// settle gives the claim every place that it will need, or reports the conflict.
-func (p *planner) settle(taken tenancy, hold ledger.Hold, claim ledger.Claim) bool {
+// settle gives the claim the places that it needs now and will need later, and reports any conflict.
+// A new claim must have them all. One that stands gives way only where its own taint has been overwritten.
+func (p *planner) settle(taken tenancy, hold ledger.Hold, claim ledger.Claim, standing bool) bool {
 	needs := []v1alpha1.Taint{claim.Taint}
-	if claim.Evicts() && hold.Mode != v1alpha1.ModeImmediate {
+	switch {
+	case !claim.Evicts() || hold.Mode == v1alpha1.ModeImmediate:
+	case !claim.Enforced:
+		needs = []v1alpha1.Taint{claim.Closing(), claim.Taint}
+	case !hold.Permanent():
 		needs = append(needs, claim.Closing())
 	}
-	for _, need := range needs {
-		if other, occupied := taken[placeOf(need)]; occupied && other.taint != need {
-			p.obstruct(hold.Lease, v1alpha1.BlockConflict, conflictMessage(claim, other))
+	for i, need := range needs {
+		other, occupied := taken[placeOf(need)]
+		tolerable := standing && i > 0
+		if !occupied || other.taint == need || (tolerable && hold.Mode == v1alpha1.ModeDrain) {
+			continue
+		}
+		p.obstruct(hold.Lease, v1alpha1.BlockConflict, conflictMessage(claim, other))
+		if !tolerable {
 			return false
 		}
 	}

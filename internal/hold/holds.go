@@ -11,7 +11,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/limit"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
 
@@ -58,7 +57,7 @@ func encodedSize(hold ledger.Hold) int {
 
 // holdFor returns the lease's hold on the node, if it is to have one.
 func (p *planner) holdFor(l *lease.Lease, old ledger.Hold, held bool) (ledger.Hold, bool) {
-	permitted := !limit.NeedsGrant(l, p.Node) || p.Granted.Has(l.Name)
+	permitted := !NeedsGrant(l, p.Node) || p.Granted.Has(l.Name)
 	switch {
 	case l.DeletionTimestamp != nil || l.Exempts(p.Node.Node):
 		return ledger.Hold{}, false
@@ -71,7 +70,7 @@ func (p *planner) holdFor(l *lease.Lease, old ledger.Hold, held bool) (ledger.Ho
 		p.frozen.Insert(l.Name)
 		old.Paused = old.Evicts() && !old.Drained()
 		return p.refresh(old), true
-	case !l.Covers(p.Node.Node) || !p.lasts(l, old):
+	case !l.Covers(p.Node.Node) || !l.KeepsOn(old.Until, p.now):
 		return ledger.Hold{}, false
 	}
 	hold := describe(l, old)
@@ -80,35 +79,18 @@ func (p *planner) holdFor(l *lease.Lease, old ledger.Hold, held bool) (ledger.Ho
 	}
 	if permitted {
 		hold = p.claim(l, hold)
+		hold.WasDown = hold.WasDown && nodes.Down(p.Node.Node)
+	}
+	if hold.Until.After(p.now) {
+		p.wakeAt(hold.Until)
 	}
 	return p.refresh(hold), true
-}
-
-// lasts reports whether a hold is still within its term.
-func (p *planner) lasts(l *lease.Lease, old ledger.Hold) bool {
-	end := endOf(l, old)
-	if end.IsZero() || l.Spec.OnExpiry == v1alpha1.ExpiryHold {
-		return l.Keeps(p.now)
-	}
-	if !p.now.Before(end) {
-		return false
-	}
-	p.wakeAt(end)
-	return l.Keeps(p.now)
-}
-
-// endOf returns the hold's end. A lease that was made again finds its nodes, but its duration does not start over.
-func endOf(l *lease.Lease, old ledger.Hold) time.Time {
-	if l.RecreatedBy != "" {
-		return lease.Sooner(l.End, old.Until)
-	}
-	return l.End
 }
 
 // describe copies the parts of a lease that harm no pod, and so need no grant.
 func describe(l *lease.Lease, hold ledger.Hold) ledger.Hold {
 	hold.Owner, hold.Reason, hold.Window = l.Spec.Owner, l.Spec.Reason, l.Labels[v1alpha1.WindowLabel]
-	hold.Until = endOf(l, hold)
+	hold.Until = l.EndOn(hold.Until)
 	hold.Adopts = l.Spec.AdoptionPolicy == v1alpha1.AdoptIfPresent
 	return hold
 }
@@ -140,9 +122,8 @@ func (p *planner) claim(l *lease.Lease, old ledger.Hold) ledger.Hold {
 	return hold
 }
 
-// refresh updates what a hold records about the node itself.
+// refresh updates what a hold records about its real taints.
 func (p *planner) refresh(hold ledger.Hold) ledger.Hold {
-	hold.WasDown = hold.WasDown && nodes.Down(p.Node.Node)
 	hold.Claims = slices.Clone(hold.Claims)
 	for i, claim := range hold.Claims {
 		staged := claim.Evicts() && hold.Mode == v1alpha1.ModeStaged

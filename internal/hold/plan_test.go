@@ -121,6 +121,31 @@ func TestAValueThatSomeoneOverwritesIsTheirs(t *testing.T) {
 	w.Expect(w.taints()).To(ConsistOf("a=theirs:NoSchedule"))
 }
 
+func TestAHolderKeepsItsTaintWhenSomeoneAddsTheOtherEffect(t *testing.T) {
+	for name, test := range map[string]struct {
+		option       fixture.LeaseOption
+		enforced     []string
+		theirs, ours string
+		conflicts    int
+	}{
+		"a pool":          {fixture.Permanent(), []string{"l"}, "a=y:NoSchedule", "a=x:NoExecute", 0},
+		"a Drain":         {fixture.InMode(v1alpha1.ModeDrain), nil, "a=y:NoExecute", "a=x:NoSchedule", 0},
+		"the first stage": {fixture.InMode(v1alpha1.ModeStaged), nil, "a=y:NoExecute", "a=x:NoSchedule", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(NewWithT(t))
+			w.put("l", fixture.Tainting("a=x:NoExecute"), test.option)
+			w.write()
+			w.plan(hold.Progress{Enforce: test.enforced})
+			w.edit(fixture.Tainted(test.theirs))
+			plan := w.plan(hold.Progress{Enforce: []string{"l"}})
+			w.Expect(plan.Changed).To(BeFalse())
+			w.Expect(plan.Obstacles["l"]).To(HaveLen(test.conflicts))
+			w.Expect(w.taints()).To(ConsistOf(test.ours, test.theirs))
+		})
+	}
+}
+
 func TestAdoptionOutlastsTheAdopterButNotItsChangeOfMind(t *testing.T) {
 	for _, recants := range []bool{false, true} {
 		w := newWorld(NewWithT(t), fixture.Tainted("a:NoExecute"), fixture.Cordoned())

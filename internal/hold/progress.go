@@ -1,6 +1,7 @@
 package hold
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ type Progress struct {
 	Basis Basis
 	// Enforce names the Staged leases that step to their real taints.
 	Enforce []string
+	// Cleared names the leases that are blocked only by what comes after the ordinary pods.
+	Cleared []string
 	// Drained names the leases for which the node is empty.
 	Drained []string
 	// Returning names the workloads that keep coming back.
@@ -38,7 +41,7 @@ func BasisOf(node *ledger.Node) Basis {
 
 // Equal reports whether two say the same.
 func (p Progress) Equal(other Progress) bool {
-	return p.Basis == other.Basis && slices.Equal(p.Enforce, other.Enforce) &&
+	return p.Basis == other.Basis && slices.Equal(p.Enforce, other.Enforce) && slices.Equal(p.Cleared, other.Cleared) &&
 		slices.Equal(p.Drained, other.Drained) && slices.Equal(p.Returning, other.Returning)
 }
 
@@ -54,20 +57,14 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 		if !hold.Evicts() || p.frozen.Has(hold.Lease) {
 			continue
 		}
-		if !slices.Contains(p.Progress.Drained, hold.Lease) {
-			hold.DrainedAt = time.Time{}
-		} else if !hold.Drained() {
-			hold.DrainedAt = p.stamp
-		}
-		if forWindow(*hold) && hold.Drained() && !hold.WorkBegun {
-			hold.WorkBegun, hold.BootID = true, p.Node.Status.NodeInfo.BootID
-		}
+		hold.ClearedAt = p.since(hold.ClearedAt, slices.Contains(p.Progress.Cleared, hold.Lease))
+		hold.DrainedAt = p.since(hold.DrainedAt, slices.Contains(p.Progress.Drained, hold.Lease))
 		for _, workload := range p.Progress.Returning {
 			if len(hold.Returning) < maxReturning && !slices.Contains(hold.Returning, workload) {
 				hold.Returning = append(slices.Clip(hold.Returning), workload)
 			}
 		}
-		if hold.Mode == v1alpha1.ModeStaged && slices.Contains(p.Progress.Enforce, hold.Lease) {
+		if hold.Mode == v1alpha1.ModeStaged && slices.Contains(p.Progress.Enforce, hold.Lease) && len(p.plan.Obstacles[hold.Lease]) == 0 {
 			hold.Claims = slices.Clone(hold.Claims)
 			for j := range hold.Claims {
 				hold.Claims[j].Enforced = hold.Claims[j].Evicts()
@@ -75,4 +72,12 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 		}
 	}
 	return holds
+}
+
+// since returns from when on something has been true, or zero if it is not.
+func (p *planner) since(recorded time.Time, truth bool) time.Time {
+	if !truth {
+		return time.Time{}
+	}
+	return cmp.Or(recorded, p.stamp)
 }

@@ -66,6 +66,17 @@ func (l *Lease) Disruptive() bool { return l.Evicts() || l.Spec.Cordon }
 // Closes reports whether the lease keeps new pods off its nodes.
 func (l *Lease) Closes() bool { return l.Disruptive() || l.hasEffect(corev1.TaintEffectNoSchedule) }
 
+// ClosesBySelector reports whether the lease closes nodes that its author has not named, and so might close them all.
+func (l *Lease) ClosesBySelector() bool { return l.Closes() && l.Spec.NodeSelector != nil }
+
+// Limited reports whether any limit concerns the lease.
+func (l *Lease) Limited() bool {
+	return l.Disruptive() || l.Spec.MaxNodes != nil || l.ClosesBySelector()
+}
+
+// Patience is how long something may block the lease before a person is called.
+func (l *Lease) Patience() time.Duration { return l.Eviction.Timeout.Or(10 * time.Minute) }
+
 // Started reports whether the term has begun. Without a startTime it has, even if the API server's clock is ahead.
 func (l *Lease) Started(now time.Time) bool { return l.Spec.StartTime == nil || !now.Before(l.Start) }
 
@@ -82,12 +93,25 @@ func (l *Lease) Exempts(node *corev1.Node) bool { return !l.Spec.Permanent && v1
 
 // Takes reports whether the lease may take nodes that it does not hold yet, limits aside.
 func (l *Lease) Takes(now time.Time) bool {
-	return l.Started(now) && !l.Expired(now) && !l.Paused && l.Invalid == nil && l.RecreatedBy == ""
+	return l.Started(now) && !l.Expired(now) && !l.Paused && l.Invalid == nil && l.RecreatedBy == "" && l.DeletionTimestamp == nil
 }
 
 // Keeps reports whether the lease goes on holding the nodes that it covers.
-func (l *Lease) Keeps(now time.Time) bool {
-	return l.Started(now) && (!l.Expired(now) || l.Spec.OnExpiry == v1alpha1.ExpiryHold)
+func (l *Lease) Keeps(now time.Time) bool { return l.KeepsOn(time.Time{}, now) }
+
+// EndOn returns the lease's end on a node whose ledger records an end for it, or zero for none.
+// A lease that was made again finds its nodes, but its duration does not start over.
+func (l *Lease) EndOn(recorded time.Time) time.Time {
+	if l.RecreatedBy != "" {
+		return Sooner(l.End, recorded)
+	}
+	return l.End
+}
+
+// KeepsOn is Keeps for a node whose ledger records an end for the lease.
+func (l *Lease) KeepsOn(recorded, now time.Time) bool {
+	end := l.EndOn(recorded)
+	return l.Started(now) && (end.IsZero() || now.Before(end) || l.Spec.OnExpiry == v1alpha1.ExpiryHold)
 }
 
 // NextChange returns the next time at which the lease wants something else, or zero if there is none.

@@ -29,8 +29,14 @@ type Node struct {
 	// Leases returns all the node's leases. It is asked only of a node that is not as this lease wants it.
 	Leases func() []*lease.Lease
 	Report drain.Report
-	// Failure says why the last write to the node failed.
-	Failure string
+	// Failure is zero unless the last write to the node failed.
+	Failure Failure
+}
+
+// Failure says why, and since when, a node cannot be written.
+type Failure struct {
+	Message string
+	Since   time.Time
 }
 
 // Result is a status, with what is too long to be stored in it.
@@ -38,13 +44,15 @@ type Result struct {
 	Status v1alpha1.NodeTaintLeaseStatus
 	// Blockers is the whole list, of which the status has the start.
 	Blockers []v1alpha1.Blocker
+	// Wake is when time alone will change the status, or zero.
+	Wake time.Time
 }
 
 // Of returns the lease's status.
 func Of(in Input, now time.Time) Result {
 	l, s := in.Lease, take(in, now)
 	status := *l.Status.DeepCopy()
-	status.Phase, status.ExpirationTime = phase(l, s, now), v1alpha1.NewTime(l.End)
+	status.Phase, status.ExpirationTime = phase(l, s, now), v1alpha1.NewTime(s.end)
 	status.Nodes, status.Pods = s.nodes, s.pods
 	status.Blockers, status.Staying = capped(s.blockers), capped(s.staying)
 	if l.Spec.Permanent && in.Verdict != nil && in.Verdict.Passed() {
@@ -53,8 +61,11 @@ func Of(in Input, now time.Time) Result {
 	conditions := condition.Observe(&status.Observed, l.Generation, now)
 	conditions.SetHealth(health(in, s, now))
 	setDrained(conditions, l, s)
-	setExpired(conditions, l, status.Phase)
-	return Result{Status: status, Blockers: s.blockers}
+	setExpired(conditions, s.end, status.Phase)
+	if l.Expired(now) && s.nodes.Held > 0 && !overdue(l, s, now) {
+		s.wake = lease.Sooner(s.wake, l.End.Add(releaseTime))
+	}
+	return Result{Status: status, Blockers: s.blockers, Wake: s.wake}
 }
 
 func capped(list []v1alpha1.Blocker) []v1alpha1.Blocker {
@@ -63,7 +74,7 @@ func capped(list []v1alpha1.Blocker) []v1alpha1.Blocker {
 
 // drained reports whether the lease has all its nodes, and they are all empty.
 func (s survey) drained() bool {
-	return s.nodes.Held > 0 && s.nodes.Drained == s.nodes.Held && s.unsettled == 0
+	return s.nodes.Held > 0 && s.nodes.Drained == s.nodes.Held && s.unsettled == 0 && s.lacking == 0
 }
 
 func phase(l *lease.Lease, s survey, now time.Time) v1alpha1.LeasePhase {
@@ -89,14 +100,6 @@ func overdue(l *lease.Lease, s survey, now time.Time) bool {
 	return s.nodes.Held > 0 && l.Expired(now) && (l.Keeps(now) || l.Paused || l.Expired(now.Add(-releaseTime)))
 }
 
-// NextChange returns when time alone will change the status, or zero.
-func NextChange(l *lease.Lease, status v1alpha1.NodeTaintLeaseStatus, now time.Time) time.Time {
-	if l.Expired(now) && status.Nodes.Held > 0 && status.Phase != v1alpha1.LeaseOverdue {
-		return l.End.Add(releaseTime)
-	}
-	return l.NextChange(now)
-}
-
 func setDrained(conditions condition.Writer, l *lease.Lease, s survey) {
 	switch {
 	case !l.Evicts():
@@ -105,20 +108,22 @@ func setDrained(conditions condition.Writer, l *lease.Lease, s survey) {
 		conditions.Set(v1alpha1.ConditionDrained, false, "NoNodeHeld", "the lease holds no node")
 	case s.drained():
 		conditions.Set(v1alpha1.ConditionDrained, true, "Drained", "the pods are gone and their volumes detached")
+	case s.lacking > 0:
+		conditions.Set(v1alpha1.ConditionDrained, false, "NodesLacking", count(s.lacking, "named node")+" missing or exempt")
 	default:
 		conditions.Set(v1alpha1.ConditionDrained, false, "Draining", drainProgress(s))
 	}
 }
 
 // setExpired goes by the phase, so that whoever waits for the condition finds the nodes released, unless they stay held.
-func setExpired(conditions condition.Writer, l *lease.Lease, phase v1alpha1.LeasePhase) {
+func setExpired(conditions condition.Writer, end time.Time, phase v1alpha1.LeasePhase) {
 	switch {
-	case l.End.IsZero():
+	case end.IsZero():
 		conditions.Set(v1alpha1.ConditionExpired, false, "Permanent", "the lease has no end")
 	case phase == v1alpha1.LeaseExpired || phase == v1alpha1.LeaseOverdue:
-		conditions.Set(v1alpha1.ConditionExpired, true, "Expired", "the lease ended at "+format(l.End))
+		conditions.Set(v1alpha1.ConditionExpired, true, "Expired", "the lease ended at "+format(end))
 	default:
-		conditions.Set(v1alpha1.ConditionExpired, false, "NotExpired", "the lease ends at "+format(l.End))
+		conditions.Set(v1alpha1.ConditionExpired, false, "NotExpired", "the lease ends at "+format(end))
 	}
 }
 

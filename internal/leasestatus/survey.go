@@ -21,16 +21,20 @@ type survey struct {
 	pods  v1alpha1.LeasePodCounts
 	// unsettled counts the nodes that are not yet written as the lease wants them, and exempt those freed from it.
 	unsettled, exempt int
+	// lacking counts the named nodes that are missing or exempt. Whoever waits for Drained means those too.
+	lacking           int
 	blockers, staying []v1alpha1.Blocker
+	end, wake         time.Time
 }
 
 func take(in Input, now time.Time) survey {
-	var s survey
+	s := survey{end: in.Lease.End, wake: in.Lease.NextChange(now)}
 	missing := sets.New(in.Lease.Spec.NodeNames...)
 	for _, node := range in.Nodes {
 		missing.Delete(node.Name)
 		s.add(in.Lease, node, now)
 	}
+	s.lacking = max(len(in.Lease.Spec.NodeNames)-int(s.nodes.Selected), 0)
 	if in.Lease.Started(now) && !in.Lease.Expired(now) {
 		for name := range missing {
 			s.blockers = append(s.blockers, v1alpha1.Blocker{
@@ -53,21 +57,33 @@ func (s *survey) add(l *lease.Lease, node Node, now time.Time) {
 	}
 	if held {
 		s.nodes.Held++
+		s.end = lease.Sooner(s.end, l.EndOn(h.Until))
 		s.addDrain(h, node.Report)
 	}
 	wanted := covered && l.Keeps(now) && (held || !l.Expired(now))
-	if wanted == held && (!held || satisfies(node.Node, h, l)) {
+	if wanted != held || (held && !satisfies(node.Node, h, l)) {
+		s.unsettled++
+	} else if !h.Evicts() || h.Drained() {
 		return
 	}
-	s.unsettled++
 	// The writer's own plan says what stands in its way. A plan that fails shows up as the writer's failure.
 	plan, _ := hold.Make(hold.Input{Node: node.Node, Leases: node.Leases(), Granted: sets.New(l.Name)}, now)
 	s.blockers = append(s.blockers, plan.Obstacles[l.Name]...)
-	if node.Failure != "" {
-		s.blockers = append(s.blockers, v1alpha1.Blocker{
-			Node: node.Name, Reason: v1alpha1.BlockWriteRefused, Message: condition.Clip(node.Name + ": " + node.Failure),
-		})
+	if node.Failure.Message != "" {
+		s.addFailure(l, node, now)
 	}
+}
+
+func (s *survey) addFailure(l *lease.Lease, node Node, now time.Time) {
+	limit := node.Failure.Since.Add(l.Patience())
+	exhausted := !now.Before(limit)
+	if !exhausted {
+		s.wake = lease.Sooner(s.wake, limit)
+	}
+	s.blockers = append(s.blockers, v1alpha1.Blocker{
+		Node: node.Name, Reason: v1alpha1.BlockWriteRefused, Message: condition.Clip(node.Name + ": " + node.Failure.Message),
+		NeedsPerson: exhausted, TimedOut: exhausted && l.Eviction.Timeout != "",
+	})
 }
 
 func (s *survey) addDrain(h ledger.Hold, report drain.Report) {

@@ -70,7 +70,7 @@ type Hold struct {
 	Cordon bool      `json:"cordon,omitempty"`
 	// Adopts is true if what was found on the node goes with this hold.
 	Adopts bool `json:"adopts,omitempty"`
-	// WasDown is true while the node has been down ever since it was taken, and so uses no slot.
+	// WasDown is true if the node was taken while down, and so has no slot. Once it is up, evictions wait for one.
 	WasDown bool `json:"wasDown,omitempty"`
 
 	Drain
@@ -96,6 +96,9 @@ func (c Claim) Closing() v1alpha1.Taint {
 // Drain is how far the emptying of the node has come. It is zero for a hold that evicts nothing.
 type Drain struct {
 	Mode v1alpha1.EvictionMode `json:"mode,omitempty"`
+	// ClearedAt is when the ordinary pods were gone and something that had waited for them began to block:
+	// a system-critical pod, a volume or another lease. Its timeout counts from then.
+	ClearedAt time.Time `json:"clearedAt,omitzero"`
 	// DrainedAt is when the pods were seen gone and their volumes detached.
 	DrainedAt time.Time `json:"drainedAt,omitzero"`
 	// WorkBegun is true once a window's hold has been drained, even if a pod lands later. BootID is the node's at that

@@ -10,8 +10,10 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
 // Cluster is everything that the limits are judged on.
@@ -37,11 +39,14 @@ type Verdict struct {
 // Passed reports whether the lease is inside the limits.
 func (v Verdict) Passed() bool { return v.Refusal == condition.Health{} }
 
-// request is a lease with the nodes that it asks for and the number that it already has.
+// request is a lease with the nodes that it asks for.
 type request struct {
 	*lease.Lease
 	wanted []*ledger.Node
-	held   int
+	// held counts the nodes for which it needs no grant, and occupying those of them that use a slot.
+	held, occupying int
+	// recovered are the wanted nodes that it took while they were down.
+	recovered []*ledger.Node
 }
 
 // Decide returns a verdict, by name, for each lease that a limit concerns and that may take nodes now.
@@ -50,8 +55,8 @@ type request struct {
 // the operator died halfway through writing a grant.
 func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	requests := gather(cluster, now)
-	slices.SortFunc(requests, func(a, b request) int {
-		return cmp.Or(min(b.held, 1)-min(a.held, 1), lease.CompareAge(a.Lease, b.Lease))
+	slices.SortFunc(requests, func(a, b *request) int {
+		return cmp.Or(min(b.held+len(b.recovered), 1)-min(a.held+len(a.recovered), 1), lease.CompareAge(a.Lease, b.Lease))
 	})
 	room := measure(cluster)
 	verdicts := make(map[string]Verdict, len(requests))
@@ -67,6 +72,9 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 				room.take(r.Lease, node)
 			}
 		}
+		for _, node := range r.recovered {
+			room.occupy(node) // Granted or not, it is closed.
+		}
 		verdicts[r.Name] = verdict
 	}
 	return verdicts
@@ -77,38 +85,57 @@ func admitted(cluster Cluster, l *lease.Lease) bool {
 	return l.Spec.Permanent && (recorded || cluster.Admitted.Has(l.Name))
 }
 
-func gather(cluster Cluster, now time.Time) []request {
-	byName := make(map[string]*ledger.Node, len(cluster.Nodes))
-	for _, node := range cluster.Nodes {
-		byName[node.Name] = node
-	}
-	var requests []request
+func gather(cluster Cluster, now time.Time) []*request {
+	var (
+		requests  []*request
+		selecting selectors.Index[*request]
+		naming    = map[string][]*request{}
+		leases    = make(map[string]*lease.Lease, len(cluster.Leases))
+	)
 	for _, l := range cluster.Leases {
-		if !Applies(l) || !l.Takes(now) {
+		leases[l.Name] = l
+		if !l.Limited() || !l.Takes(now) {
 			continue
 		}
-		r := request{Lease: l}
-		for _, name := range l.Spec.NodeNames {
-			if node, exists := byName[name]; exists {
-				r.consider(node)
-			}
-		}
-		if l.Spec.NodeSelector != nil {
-			for _, node := range cluster.Nodes {
-				r.consider(node)
-			}
-		}
+		r := &request{Lease: l}
 		requests = append(requests, r)
+		if selector := l.Nodes.Selector(); selector != nil {
+			selecting.Put(r, selector)
+		}
+		for _, name := range l.Spec.NodeNames {
+			naming[name] = append(naming[name], r)
+		}
+	}
+	for _, node := range cluster.Nodes {
+		for _, r := range slices.AppendSeq(naming[node.Name], selecting.Matching(node.Labels)) {
+			r.consider(node, leases, now)
+		}
 	}
 	return requests
 }
 
-func (r *request) consider(node *ledger.Node) {
-	switch {
-	case !r.Covers(node.Node) || node.Unreadable != nil:
-	case NeedsGrant(r.Lease, node):
-		r.wanted = append(r.wanted, node)
-	default:
+func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, now time.Time) {
+	if r.Exempts(node.Node) || node.Unreadable != nil {
+		return
+	}
+	own, _ := node.Ledger.Hold(r.Name)
+	if !hold.NeedsGrant(r.Lease, node) {
 		r.held++
+		if own.Occupies() {
+			r.occupying++
+		}
+		return
+	}
+	var holders []*lease.Lease
+	for _, h := range node.Ledger.Holds {
+		if l := leases[h.Lease]; l != nil && l != r.Lease {
+			holders = append(holders, l)
+		}
+	}
+	if hold.UsesGrant(r.Lease, node, holders, now) {
+		r.wanted = append(r.wanted, node)
+	}
+	if own.WasDown {
+		r.recovered = append(r.recovered, node)
 	}
 }

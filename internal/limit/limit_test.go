@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
@@ -65,6 +66,55 @@ func TestAWriteInFlightUsesItsSlotEvenIfItsLeaseIsGone(t *testing.T) {
 		Writing: map[string][]*lease.Lease{"worker-1": {parse(fixture.Lease("gone", fixture.Cordoning()))}},
 	}, noon)
 	NewWithT(t).Expect(verdicts["next"].Refusal.Reason).To(Equal(limit.ReasonBlastRadius))
+}
+
+// held returns the node with the lease written to it.
+func held(g *WithT, node *corev1.Node, l *lease.Lease) *ledger.Node {
+	plan, err := hold.Make(hold.Input{Node: ledger.Read(node), Leases: []*lease.Lease{l}, Granted: sets.New(l.Name)}, noon)
+	g.Expect(err).NotTo(HaveOccurred())
+	return ledger.Read(plan.Node)
+}
+
+func down(node *corev1.Node) *ledger.Node {
+	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionFalse}}
+	return ledger.Read(node)
+}
+
+func TestALeaseThatCannotTakeItsNodeUsesNoSlot(t *testing.T) {
+	all := workers(3)
+	fixture.Tainted("a=theirs:NoSchedule")(all[0].Node)
+	verdicts := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{
+		parse(fixture.Lease("conflicting", fixture.ForNodes("worker-1"), fixture.Tainting("a=ours:NoExecute"))),
+		parse(fixture.Lease("next", fixture.ForNodes("worker-2"), fixture.Cordoning())),
+	}}, noon)
+	NewWithT(t).Expect(verdicts["next"].Granted).To(HaveKey("worker-2"))
+}
+
+func TestALeaseThatWaitsOnlyForItselfNeedsAPerson(t *testing.T) {
+	g := NewWithT(t)
+	l, all := parse(fixture.Lease("l", fixture.ForNodes("worker-1", "worker-2"), fixture.Cordoning())), workers(3)
+	all[0] = held(g, all[0].Node, l)
+	g.Expect(limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon)["l"].Refusal.Type).To(Equal(v1alpha1.ConditionStalled))
+}
+
+func TestMaxNodesCountsNodesThatAreNotReadyYet(t *testing.T) {
+	l := parse(fixture.Lease("l", fixture.ForNodes("worker-1", "joining"), fixture.Cordoning(), fixture.MaxNodes("1")))
+	verdicts := limit.Decide(limit.Cluster{Nodes: append(workers(3), down(fixture.Node("joining"))), Leases: []*lease.Lease{l}}, noon)
+	NewWithT(t).Expect(verdicts["l"].Refusal.Reason).To(Equal(limit.ReasonMaxNodes))
+}
+
+func TestACordonedControlPlaneNodeIsNotDrainedWhileAnotherIsDown(t *testing.T) {
+	g := NewWithT(t)
+	cordon := []fixture.LeaseOption{fixture.ForNodes("cp-1"), fixture.Cordoning()}
+	all := []*ledger.Node{
+		held(g, fixture.Node("cp-1", fixture.ControlPlane()), parse(fixture.Lease("edited", cordon...))),
+		down(fixture.Node("cp-2", fixture.ControlPlane())),
+	}
+	evicting := append(cordon, fixture.Tainting("a:NoExecute"))
+	verdicts := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{
+		parse(fixture.Lease("edited", evicting...)), parse(fixture.Lease("new", evicting...)),
+	}}, noon)
+	g.Expect(verdicts).To(And(HaveLen(2), HaveEach(HaveField("Refusal.Reason", limit.ReasonControlPlane))))
 }
 
 // settle writes one granted node at a time, chosen by pick, and judges afresh after each, as a new leader would.

@@ -80,7 +80,8 @@ func (r *room) take(l *lease.Lease, node *ledger.Node) {
 
 // cost is what granting a request would use up.
 type cost struct {
-	up, slots, controlPlane, open int
+	up, slots, open int
+	controlPlane    []string
 }
 
 func (r *room) cost(wanted []*ledger.Node) cost {
@@ -95,9 +96,9 @@ func (r *room) cost(wanted []*ledger.Node) cost {
 		}
 		if !r.occupied.Has(node.Name) {
 			c.slots++
-			if nodes.ControlPlane(node.Node) {
-				c.controlPlane++
-			}
+		}
+		if nodes.ControlPlane(node.Node) {
+			c.controlPlane = append(c.controlPlane, node.Name)
 		}
 	}
 	return c
@@ -105,12 +106,12 @@ func (r *room) cost(wanted []*ledger.Node) cost {
 
 // judge returns the first line that the request would cross. Its messages leave out how much room is left,
 // so that the leases which wait are not all rewritten whenever a node comes or goes.
-func (r *room) judge(request request) condition.Health {
+func (r *room) judge(request *request) condition.Health {
 	c := r.cost(request.wanted)
 	var size, controlPlane condition.Health
 	switch {
 	case request.Spec.MaxNodes != nil:
-		size = r.judgeOwnLimit(request, c)
+		size = r.judgeOwnLimit(request)
 	case request.Disruptive():
 		size = r.judgeBlastRadius(request, c)
 	case c.open > 0 && c.open == len(r.open):
@@ -123,38 +124,40 @@ func (r *room) judge(request request) condition.Health {
 	return cmp.Or(size, controlPlane)
 }
 
-func (r *room) judgeOwnLimit(request request, c cost) condition.Health {
-	limit := request.Spec.MaxNodes.Of(r.size)
-	if c.up == 0 || request.held+c.up <= limit {
+// judgeOwnLimit counts nodes that are down too. Nodes join as not Ready, and would otherwise all be free.
+func (r *room) judgeOwnLimit(request *request) condition.Health {
+	limit, total := request.Spec.MaxNodes.Of(r.size), request.held+len(request.wanted)
+	if total <= limit {
 		return condition.Health{}
 	}
 	return condition.Stalled(ReasonMaxNodes, fmt.Sprintf(
-		"the lease wants %d nodes, but maxNodes allows %d; select fewer, or raise maxNodes", request.held+c.up, limit))
+		"the lease wants %d nodes, but maxNodes allows %d; select fewer, or raise maxNodes", total, limit))
 }
 
-func (r *room) judgeBlastRadius(request request, c cost) condition.Health {
+func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	limit := r.maxUnavailable.Of(r.size)
 	if c.slots == 0 || len(r.occupied)+c.slots <= limit {
 		return condition.Health{}
 	}
 	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
 		limit, r.size, r.maxUnavailable.String())
-	if c.slots > limit {
+	if request.occupying+c.slots > limit {
 		return condition.Stalled(ReasonBlastRadius,
-			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.held+c.up, rule))
+			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.occupying+c.up, rule))
 	}
 	return condition.Reconciling(ReasonBlastRadius, fmt.Sprintf("waiting for room for %d more: %s", c.slots, rule))
 }
 
 func (r *room) judgeControlPlane(c cost) condition.Health {
+	others := slices.DeleteFunc(slices.Clone(r.controlPlaneOut), func(name string) bool { return slices.Contains(c.controlPlane, name) })
 	switch {
-	case c.controlPlane > 1:
+	case len(c.controlPlane) > 1:
 		return condition.Stalled(ReasonControlPlane, fmt.Sprintf(
 			"the lease wants %d control-plane nodes, but only one may be held at a time; select one, or use a MaintenanceWindow",
-			c.controlPlane))
-	case c.controlPlane == 1 && len(r.controlPlaneOut) > 0:
+			len(c.controlPlane)))
+	case len(c.controlPlane) == 1 && len(others) > 0:
 		return condition.Reconciling(ReasonControlPlane, fmt.Sprintf(
-			"waiting for control-plane node %s, which is held or down: only one may be out at a time", slices.Min(r.controlPlaneOut)))
+			"waiting for control-plane node %s, which is held or down: only one may be out at a time", slices.Min(others)))
 	}
 	return condition.Health{}
 }

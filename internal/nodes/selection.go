@@ -28,6 +28,9 @@ func Select(spec v1alpha1.NodeSelection) (Selection, error) {
 	return Selection{selector: selector}, nil
 }
 
+// Selector returns the label selector, or nil if nodes are chosen by name.
+func (s Selection) Selector() labels.Selector { return s.selector }
+
 // Matches reports whether the node is chosen.
 func (s Selection) Matches(node *corev1.Node) bool {
 	if s.selector != nil {

@@ -2,7 +2,9 @@ package eviction_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -128,33 +130,36 @@ var _ = Describe("Budgets", func() {
 		Expect(suite.Live(env, old)(ctx)).To(And(running(), HaveField("UID", moved.UID)))
 	})
 
-	It("that block fifty drains delay no other lease", func(ctx SpecContext) {
-		nodes := env.CreateNodes(ctx, "busy", 50)
-		objects := []client.Object{}
-		var leases []*v1alpha1.NodeTaintLease
+	It("that block seventy drains, whose requests then hang, delay no other lease", func(ctx SpecContext) {
+		nodes := env.CreateNodes(ctx, "busy", 70)
+		var pods, budgets, leases []client.Object
 		for _, node := range nodes {
-			objects = append(objects, pod(node, fixture.OnNode(node), fixture.InApp("db")))
+			pods = append(pods, pod(node, fixture.OnNode(node)))
+			budgets = append(budgets, fixture.Budget(env.Namespace, node, fixture.MinAvailable(1)))
 			leases = append(leases, fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(evicting), fixture.MaxNodes("1")))
 		}
-		env.Deploy(ctx, append(objects, fixture.Budget(env.Namespace, "db", fixture.MinAvailable(50)))...)
-		ending := fixture.Lease("ending", fixture.ForNodes("worker-2"), fixture.Tainting("ending:NoSchedule"))
-		env.Create(ctx, fixture.Objects(append(leases, ending))...)
-		for _, node := range nodes {
-			Eventually(ctx, env.Lease(node)).Should(suite.BlockedBy(v1alpha1.BlockBudget))
-		}
-
-		By("leaving every request to evict them unanswered from now on")
+		env.Deploy(ctx, slices.Concat(pods, budgets, []client.Object{pod("free")})...)
+		var hanging atomic.Int32
 		env.Operator.Proxy.Intercept(func(r cluster.Request) cluster.Action {
 			if r.Is("create", "pods/eviction") && strings.HasPrefix(r.Name, "busy") {
+				hanging.Add(1)
 				return cluster.Action{Delay: time.Hour}
 			}
 			return cluster.Action{}
 		})
-		env.Deploy(ctx, pod("free"))
+		ending := fixture.Lease("ending", fixture.ForNodes("worker-2"), fixture.Tainting("ending:NoSchedule"))
+		env.Create(ctx, append(leases, ending)...)
+		for _, node := range nodes {
+			Eventually(ctx, env.Lease(node)).Should(suite.BlockedBy(v1alpha1.BlockBudget))
+		}
+		Eventually(hanging.Load).Should(BeNumerically(">=", 64))
+
+		env.HeldSince(ctx, "worker-2", "ending")
 		env.EditLease(ctx, ending, fixture.Lasting("1s"))
 		drain(ctx, fixture.MaxNodes("1"))
 		Eventually(ctx, env.Node("worker-2")).Should(suite.Untouched())
-		Eventually(ctx, env.Lease("disk")).Should(drained)
+		// A hanging request ends by itself only after 45 s.
+		Eventually(ctx, env.Lease("disk")).WithTimeout(20 * time.Second).Should(drained)
 		env.Operator.Kill()
 	})
 })

@@ -76,4 +76,31 @@ var _ = Describe("Deadlines", func() {
 		allow()
 		Eventually(ctx, env.Exists(web)).Should(BeFalse())
 	})
+
+	It("say so when the real taint is refused, or the pods cannot be read", func(ctx SpecContext) {
+		allow := env.Operator.Proxy.On("list", "pods", cluster.Action{Refuse: apierrors.NewBadRequest("pods are secret")})
+		drain(ctx, fixture.TimingOut("1s", v1alpha1.TimeoutWait))
+		Eventually(ctx, env.Lease("disk")).Should(suite.BlockedBy(v1alpha1.BlockReadFailed, "pods are secret"))
+		env.Operator.Proxy.On("patch", "nodes", cluster.Action{Refuse: apierrors.NewBadRequest("no NoExecute here")})
+		allow()
+		Eventually(ctx, env.Lease("disk")).Should(suite.Reporting("Stalled", "NodeWriteRefused", "no NoExecute here"))
+	})
+
+	It("wait for a slot on a node that was taken while down and has come back", func(ctx SpecContext) {
+		full := fixture.Lease("full", fixture.ForNodes("worker-2"), fixture.Cordoning())
+		env.Create(ctx, full)
+		env.HeldSince(ctx, "worker-2", "full")
+		web := pod("web", fixture.ToleratingFor("disk", 3600))
+		env.Deploy(ctx, web)
+		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
+		drain(ctx)
+		env.HeldSince(ctx, "worker-1", "disk")
+		Expect(fixture.MakeReady(ctx, env.Client, "worker-1")).To(Succeed())
+		Eventually(ctx, env.Lease("disk")).Should(suite.Reporting("Reconciling", "BlastRadius"))
+		env.Edit(ctx, web, func() { web.Spec.Tolerations[0].TolerationSeconds = new(int64(0)) })
+		Consistently(ctx, suite.Live(env, web)).Should(running())
+
+		env.Delete(ctx, full)
+		Eventually(ctx, env.Lease("disk")).Should(drained)
+	})
 })

@@ -1,6 +1,7 @@
 package lease_test
 
 import (
+	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -129,6 +130,32 @@ var _ = Describe("A lease's life", func() {
 		env.Create(ctx, fixture.Node("late", fixture.NodeLabel("pool", "gpu")))
 		Eventually(ctx, env.Taints("late")).Should(ConsistOf("named:NoSchedule", "gpu:NoSchedule"))
 		Eventually(ctx, env.Lease("named")).Should(suite.Reporting("Ready", "Held"))
+	})
+
+	It("is not Drained while a node that it names is missing", func(ctx SpecContext) {
+		env.Create(ctx, fixture.Lease("typo", fixture.ForNodes("worker-1", "worker-22"), fixture.Tainting("a:NoExecute")))
+		Eventually(ctx, env.Lease("typo")).Should(And(HaveField("Status.Nodes.Drained", int32(1)), Not(suite.Reporting("Drained", "Drained"))))
+	})
+
+	It("is not released when only a lagging watch lacks it", func(ctx SpecContext) {
+		history := env.RecordNodes(ctx)
+		lease := taintOn("unseen", "worker-1", "a:NoSchedule")
+		env.Create(ctx, lease.DeepCopy())
+		env.HeldSince(ctx, "worker-1", "unseen")
+		var replaced sync.Once
+		env.Operator.Proxy.Intercept(func(r cluster.Request) cluster.Action {
+			if r.Is("get", "nodetaintleases") {
+				replaced.Do(func() {
+					defer GinkgoRecover()
+					env.Operator.Proxy.HoldWatches("nodetaintleases")
+					env.Create(ctx, lease)
+				})
+			}
+			return cluster.Action{}
+		})
+		env.Delete(ctx, fixture.Lease("unseen"))
+		Eventually(func() int { return len(env.Requests().Of("get", "nodetaintleases")) }).Should(BeNumerically(">", 1))
+		expectUnbroken(history, "worker-1", "a:NoSchedule")
 	})
 
 	It("judges afresh a new node that has the name of a deleted one", func(ctx SpecContext) {
