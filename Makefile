@@ -13,13 +13,15 @@ help: ## List every target.
 tools: $(CONTROLLER_GEN) $(CLUSTER_TOOLS) $(GOLANGCI_LINT) $(KUBEBUILDER) ## Build every pinned tool.
 
 .PHONY: build
-build: ## Build the operator into bin/.
+build: ## Build the operator and the kubectl plugin into bin/.
 	go build -o bin/taintkeeper .
+	go build -o bin/kubectl-taintkeeper ./cmd/kubectl-taintkeeper
 
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Regenerate deep copies, CRDs and the operator's role.
+generate: $(CONTROLLER_GEN) ## Regenerate deep copies, CRDs, the operator's role and the plugin's reference.
 	$(CONTROLLER_GEN) object crd rbac:roleName=taintkeeper paths='{.,./api/...,./controllers/...}' \
 		output:crd:dir=config/crd/bases output:rbac:dir=config/rbac
+	go run ./hack/plugin-reference > docs/plugin.md
 
 .PHONY: check-generated
 check-generated: generate ## Fail if a generated file or go.mod is out of date. Needs a clean checkout.

@@ -91,12 +91,14 @@ func (r *Reader) Workloads(ctx context.Context, visit func(audit.Workload)) erro
 	return nil
 }
 
+// Unfinished selects the pods that have not finished.
+var Unfinished = fields.AndSelectors(
+	fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
+	fields.OneTermNotEqualSelector("status.phase", string(corev1.PodFailed)))
+
 // Pods passes on each pod that has not finished, namespace by namespace. To keep a pod is to keep its whole page.
 func (r *Reader) Pods(ctx context.Context, visit func(*corev1.Pod)) error {
-	unfinished := fields.AndSelectors(
-		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
-		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodFailed)))
-	pods := resource(r.typed.CoreV1().RESTClient(), "pods", r.OnlyNamespace, unfinished)
+	pods := resource(r.typed.CoreV1().RESTClient(), "pods", r.OnlyNamespace, Unfinished)
 	_, err := pods.each(ctx, func(object runtime.Object) { visit(object.(*corev1.Pod)) })
 	return err
 }

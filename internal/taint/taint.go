@@ -16,6 +16,9 @@ const Forever = time.Duration(math.MaxInt64)
 // longestStay is where seconds stop fitting a Duration. Kubernetes overflows there; we read it as for ever.
 const longestStay = int64(Forever / time.Second)
 
+// Effects lists the effects that a taint can have.
+var Effects = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
+
 // Tolerates reports whether the toleration matches the taint, with the Gt and Lt operators in force.
 func Tolerates(toleration corev1.Toleration, taint corev1.Taint) bool {
 	return toleration.ToleratesTaint(logr.Discard(), &taint, true)

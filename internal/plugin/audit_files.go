@@ -1,0 +1,202 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/taintkeeper/taintkeeper/internal/audit"
+	"github.com/taintkeeper/taintkeeper/internal/manifest"
+	"github.com/taintkeeper/taintkeeper/internal/preview"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
+)
+
+// invalidObject is the check for what the API server refuses in a manifest, beyond the rules for one toleration.
+const invalidObject audit.Check = "invalid-object"
+
+// load reads the files, names the templates among them, and returns what could not be read as faults.
+func (a *app) load(paths []string) (files []*manifest.File, faults []error, err error) {
+	files, err = manifest.Load(paths, a.In)
+	for _, file := range files {
+		if file.Template {
+			a.warnf("%s is an unrendered Helm template, and is skipped; pipe helm template into -f -", file.Path)
+		}
+		faults = append(faults, file.Errors...)
+	}
+	return files, faults, err
+}
+
+func (a *app) auditFiles(ctx context.Context, options auditOptions) (findings []finding, gaps []error, err error) {
+	files, gaps, err := a.load(options.paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(gaps) == 0 && !slices.ContainsFunc(files, func(f *manifest.File) bool { return len(f.Objects) > 0 || f.Template }) {
+		return nil, nil, fmt.Errorf("found no Kubernetes object in %s; check the path, or the command that feeds it", strings.Join(options.paths, ", "))
+	}
+	var live liveCluster
+	if !options.offline {
+		var more []error
+		live, more = a.readLive(ctx)
+		gaps = append(gaps, more...)
+	}
+	// A file that could not be read may declare the very taint that a toleration is for.
+	live.Complete = live.Complete && len(gaps) == 0
+	auditor := audit.New(manifest.Overlay(live.Cluster, files, a.Now()), a.Now())
+	for _, file := range files {
+		var inFile []finding
+		for _, object := range file.Objects {
+			inFile = append(inFile, live.judge(auditor, object)...)
+		}
+		slices.SortStableFunc(inFile, func(a, b finding) int { return cmp.Compare(a.Line, b.Line) })
+		findings = append(findings, inFile...)
+	}
+	if options.fix {
+		var failures []error
+		findings, failures = a.fix(findings, options)
+		gaps = append(gaps, failures...)
+	}
+	return findings, gaps, nil
+}
+
+// liveCluster is what a cluster adds to an audit of files. It is zero without one.
+type liveCluster struct {
+	audit.Cluster
+	// uids finds a manifest's live workload, under whose UID the ages of its orphans are kept. A name that is in
+	// one namespace only is there without the namespace too, which manifests often leave out.
+	uids map[audit.Object]types.UID
+}
+
+func (a *app) readLive(ctx context.Context) (live liveCluster, gaps []error) {
+	err := a.connect()
+	if errors.Is(err, errNoCluster) {
+		a.errs.Printf(screen.Plain, "No cluster is configured, so no toleration is called orphaned.")
+		return live, nil
+	}
+	var cluster *preview.Cluster
+	if err == nil {
+		cluster, gaps, err = a.snapshot(ctx)
+	}
+	if err != nil {
+		return live, []error{fmt.Errorf("%s, or pass --offline", a.describe(err))}
+	}
+	a.errs.Printf(screen.Plain, "Comparing with the taints of the cluster at %s.", a.server)
+	live = liveCluster{Cluster: cluster.Cluster, uids: map[audit.Object]types.UID{}}
+	if len(live.Ages.Tolerations) == 0 {
+		return live, gaps
+	}
+	err = a.reader.Workloads(ctx, func(w audit.Workload) {
+		anywhere := audit.Object{Kind: w.Object.Kind, Name: w.Object.Name}
+		if _, twice := live.uids[anywhere]; twice {
+			live.uids[anywhere] = ""
+		} else {
+			live.uids[anywhere] = w.UID
+		}
+		live.uids[w.Object] = w.UID
+	})
+	if err != nil {
+		gaps = append(gaps, err)
+	}
+	return live, gaps
+}
+
+func (live liveCluster) judge(auditor *audit.Auditor, object *manifest.Object) []finding {
+	var findings []finding
+	for _, refusal := range append(object.Refusals, object.Unusable()...) {
+		findings = append(findings, finding{
+			Finding: audit.Finding{Check: invalidObject, Severity: audit.Error, Object: object.Object, Message: refusal.Error(), Remedy: "correct that field"},
+			File:    object.File.Path, Line: object.Line(manifest.FieldPath(refusal.Field)...),
+		})
+	}
+	workload, isWorkload := audit.WorkloadOf(object.Value)
+	if !isWorkload {
+		return findings
+	}
+	// The audit takes a workload with a UID to be valid, so that is settled first.
+	found := auditor.Workload(workload)
+	if workload.UID = live.uids[workload.Object]; workload.UID != "" && !slices.ContainsFunc(found, func(f audit.Finding) bool { return f.Check == audit.InvalidToleration }) {
+		workload.ManagedBy = cmp.Or(workload.ManagedBy, "Git")
+		found = auditor.Workload(workload)
+	}
+	for _, f := range found {
+		located := finding{Finding: f, File: object.File.Path, Line: object.Line()}
+		if f.Toleration != nil {
+			located.Line = object.Line(slices.Concat(workload.Path, []string{"tolerations", strconv.Itoa(*f.Toleration)})...)
+		}
+		// With a misspelt field in it, the toleration is not what its author meant.
+		if f.Fix != nil && f.Fix.Sure && len(object.Refusals) == 0 {
+			located.change = &manifest.Change{Object: object, Path: workload.Path, Index: *f.Toleration, Fix: *f.Fix}
+			located.Remedy = f.Fix.String()
+		}
+		findings = append(findings, located)
+	}
+	return findings
+}
+
+// fix mends what it can, and returns the findings that are left.
+func (a *app) fix(findings []finding, options auditOptions) (left []finding, failures []error) {
+	patches := a.showPatches(findings, options)
+	if len(patches) == 0 || options.dryRun {
+		return findings, nil
+	}
+	if printers.IsTerminal(a.In) && !options.yes && !a.confirm("Write "+screen.Count(len(patches), "file")+"?") {
+		return findings, nil
+	}
+	written := map[*manifest.Object]*manifest.Patch{}
+	for _, patch := range patches {
+		if err := patch.Write(); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		a.errs.Printf(screen.Green, "%s: mended %s", patch.File.Path, screen.Count(len(patch.Made), "toleration"))
+		for _, change := range patch.Made {
+			written[change.Object] = patch
+		}
+	}
+	return slices.DeleteFunc(findings, func(f finding) bool { return f.change != nil && written[f.change.Object] != nil }), failures
+}
+
+func (a *app) showPatches(findings []finding, options auditOptions) []*manifest.Patch {
+	var files []*manifest.File
+	changes := map[*manifest.File][]manifest.Change{}
+	for _, f := range findings {
+		if f.change == nil {
+			continue
+		}
+		file := f.change.Object.File
+		if changes[file] == nil {
+			files = append(files, file)
+		}
+		changes[file] = append(changes[file], *f.change)
+	}
+	out := a.out
+	if options.output.forPrograms() {
+		out = a.errs
+	}
+	var patches []*manifest.Patch
+	for _, file := range files {
+		patch := file.Mend(changes[file])
+		for _, why := range patch.Declined {
+			a.warnf("%v", why)
+		}
+		if len(patch.Made) > 0 {
+			patches = append(patches, patch)
+			printDiff(out, patch.Diff())
+		}
+	}
+	return patches
+}
+
+func printDiff(out *screen.Screen, diff string) {
+	styles := map[byte]screen.Style{'-': screen.Red, '+': screen.Green}
+	for line := range strings.Lines(diff) {
+		out.Verbatim(styles[line[0]], line)
+	}
+}
