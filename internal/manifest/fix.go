@@ -128,6 +128,9 @@ func (p *Patch) Diff() string { return udiff.Unified(p.File.Path, p.File.Path, p
 
 // Bytes returns the new content, with the byte-order mark that the file had.
 func (p *Patch) Bytes() []byte {
+	if len(p.Made) == 0 {
+		return p.File.raw
+	}
 	return []byte(strings.TrimSuffix(string(p.File.raw), p.File.text) + p.text)
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	yaml "go.yaml.in/yaml/v2"
@@ -83,7 +84,10 @@ func (o *output) write(out *screen.Screen, value any) error {
 		if data, err = yaml.Marshal(decoded); err != nil {
 			return err
 		}
-		text = string(data)
+		// YAML's writer lets direction marks through. JSON is YAML too, and has them escaped.
+		if !strings.ContainsFunc(string(data), func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) }) {
+			text = string(data)
+		}
 	}
 	_, err = io.WriteString(out.Raw(), text)
 	return err

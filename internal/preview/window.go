@@ -35,7 +35,8 @@ func (c *Cluster) Window(object *v1alpha1.MaintenanceWindow, now time.Time) Repo
 	at := latest(now, opening.Start)
 	before := c.nodesAt(at, now)
 	refuges := audit.New(audit.Cluster{Nodes: before}, at)
-	for _, node := range turns(&r, w, before) {
+	for _, turn := range turns(&r, w, before) {
+		node := turn.Node
 		l := c.TurnLease(w, node, opening, at)
 		taken, obstacles := c.Take(node, l, at)
 		r.Nodes, r.Obstacles = append(r.Nodes, node.Name), append(r.Obstacles, obstacles...)
@@ -85,23 +86,28 @@ func (c *Cluster) storeWindow(object *v1alpha1.MaintenanceWindow, now time.Time)
 }
 
 // turns returns the window's nodes in their order.
-func turns(r *Report, w *rollout.Window, all []*ledger.Node) []*ledger.Node {
-	var selected []*ledger.Node
-	var exempt []string
+func turns(r *Report, w *rollout.Window, all []*ledger.Node) []*rollout.Node {
+	var selected []*rollout.Node
+	var exempt, finished []string
 	missing := sets.New(w.Spec.NodeNames...)
 	for _, node := range all {
 		missing.Delete(node.Name)
-		switch {
+		switch read, run := rollout.ReadNode(node), w.Status.Run; {
 		case !w.Nodes.Matches(node.Node):
 		case v1alpha1.IsExempt(node):
 			exempt = append(exempt, node.Name)
+		case run != nil && run.EndTime == nil && read.Record(w.Name).Run.Equal(run.StartTime.Get()):
+			finished = append(finished, node.Name)
 		default:
-			selected = append(selected, node)
+			selected = append(selected, read)
 		}
 	}
-	slices.SortFunc(selected, func(a, b *ledger.Node) int { return w.Compare(a.Node, b.Node) })
+	slices.SortFunc(selected, w.CompareTurns)
 	r.Notes = append(r.Notes, fmt.Sprintf("in that order, %s at a time; the work ends by doneWhen: %s",
-		screen.Count(w.Limit(len(selected)+len(exempt)), "node"), w.Spec.Work.DoneWhen))
+		screen.Count(w.Limit(len(selected)+len(exempt)+len(finished)), "node"), w.Spec.Work.DoneWhen))
+	if len(finished) > 0 {
+		r.Notes = append(r.Notes, "done already in the run that is under way: "+screen.Some(finished, 5))
+	}
 	r.noteAbsent(exempt, sets.List(missing))
 	return selected
 }

@@ -83,17 +83,25 @@ func (c *chooser) candidates(r *run) []*Node {
 		}
 	}
 	candidates := slices.DeleteFunc(slices.Clone(r.pending), func(n *Node) bool { return c.window.group(n) != current })
-	rank := func(n *Node) int {
-		switch {
-		case !c.own.out.Has(n.Name):
-			return 0
-		case !nodes.Down(n.Core()):
-			return 1
-		}
-		return 2
-	}
+	rank := func(n *Node) int { return n.rank(c.own.out.Has(n.Name)) }
 	slices.SortFunc(candidates, func(a, b *Node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) })
 	return candidates
+}
+
+// rank places a node within its group, given whether it is out of service.
+func (n *Node) rank(out bool) int {
+	switch {
+	case !out:
+		return 0
+	case !nodes.Down(n.Core()):
+		return 1
+	}
+	return 2
+}
+
+// CompareTurns orders nodes as the window would take them if they stayed as they are.
+func (w *Window) CompareTurns(a, b *Node) int {
+	return cmp.Or(w.group(a).compare(w.group(b)), a.rank(a.outOfService())-b.rank(b.outOfService()), cmp.Compare(a.Name, b.Name))
 }
 
 // noRoom returns the slots that have no room for the node, or nil.

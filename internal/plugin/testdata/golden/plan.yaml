@@ -12,7 +12,7 @@ items:
     namespace: shop
     node: worker-2
     outcome: Stays
-    why: a Drain leaves DaemonSet pods
+    why: belongs to a DaemonSet, which a Drain leaves
   - budget: shop/db
     due: "2027-03-03T03:00:00.001Z"
     name: db-1
@@ -36,7 +36,7 @@ items:
     outcome: Goes
     stranded: true
     taint: taintkeeper.io/maintenance:NoExecute
-    why: evicted
+    why: is evicted
   - name: probe-0
     namespace: shop
     node: worker-2
@@ -48,7 +48,7 @@ items:
     node: worker-2
     outcome: Goes
     taint: taintkeeper.io/maintenance:NoExecute
-    why: evicted
+    why: is evicted
   - budget: shop/web
     due: "2027-03-03T03:00:00.001Z"
     name: web-0
@@ -56,5 +56,5 @@ items:
     node: worker-2
     outcome: Goes
     taint: taintkeeper.io/maintenance:NoExecute
-    why: evicted within budget shop/web
+    why: is evicted within budget shop/web
   start: "2027-03-03T03:00:00Z"
