@@ -36,6 +36,7 @@ var workloads = []workload{
 	{name: "deadline", run: runDeadline},
 	{name: "expiry", run: runExpiry},
 	{name: "admit", run: runAdmit},
+	{name: "plugin", run: runPlugin},
 	{name: "memory", run: memoryWorkload{nodes: 1000, emptied: 1, limitMiB: 64}.run},
 	{name: "memory-largest", onRequest: true, run: memoryWorkload{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
 }

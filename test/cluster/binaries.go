@@ -78,6 +78,11 @@ func Build(ctx context.Context, name, pkg string) (string, error) {
 	return path, dependOnSources(root)
 }
 
+// BuildPlugin is Build for the kubectl plugin.
+func BuildPlugin(ctx context.Context) (string, error) {
+	return Build(ctx, "kubectl-taintkeeper", "./cmd/kubectl-taintkeeper")
+}
+
 // dependOnSources lists every folder of the repository. The go command notes what a test reads,
 // and so will not replay a cached pass after an edit to a program that the test runs but does not import.
 func dependOnSources(root string) error {

@@ -23,6 +23,7 @@ type chapter struct {
 
 var chapters = []chapter{
 	leaseChapter,
+	pluginChapter,
 	cleanupChapter,
 	rollChapter,
 }

@@ -32,6 +32,25 @@ func (s *stage) show(ctx context.Context, command string) error {
 	return err
 }
 
+// ask runs the plugin, prints the command and its output, and fails unless that holds each of the answers.
+func (s *stage) ask(ctx context.Context, command string, answers ...string) error {
+	plugin, err := cluster.BuildPlugin(ctx)
+	if err != nil {
+		return err
+	}
+	out, err := s.Command(ctx, plugin, strings.Fields(command)...).CombinedOutput()
+	printCommand("kubectl taintkeeper "+command, string(out))
+	for _, answer := range answers {
+		if err == nil && !strings.Contains(string(out), answer) {
+			err = fmt.Errorf("it does not say %q", answer)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("kubectl taintkeeper %s: %w", command, err)
+	}
+	return nil
+}
+
 // apply shows a manifest, applies it, and starts the timeline.
 func (s *stage) apply(ctx context.Context, manifest string) error {
 	s.zero = time.Now()

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+// pluginCall is one command, with what its answer must hold for its time to count.
+type pluginCall struct {
+	row    *row
+	args   []string
+	answer string
+}
+
+// runPlugin times the plugin's verbs, from start to exit, on the cluster of 1,000 nodes and on 5,000 manifests.
+func runPlugin(ctx context.Context, b *bench) error {
+	binary, err := cluster.BuildPlugin(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "taintkeeper-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	manifests, leaseFile, repository := b.size(5000), filepath.Join(dir, "lease.yaml"), filepath.Join(dir, "apps")
+	get := b.row("kubectl get nodes,pods -A -o json", seconds)
+	calls := []pluginCall{
+		{b.row("list", seconds).beside(get).atMost(1), []string{"list"}, "dedicated=gpu:NoSchedule"},
+		{b.row("explain a Pending pod", seconds).beside(get).atMost(1), []string{"explain", "-n", "team-0", "pod/pending"}, "taints close every node"},
+		{b.row("explain a running pod", seconds).beside(get).atMost(1), []string{"explain", "-n", "team-0", "pod/pod-0"}, "will evict it"},
+		{b.row("plan a drain of 10 nodes", seconds).beside(get).atMost(1), []string{"plan", "-f", leaseFile}, fmt.Sprint(b.size(10)*podsPerNode, " would go")},
+		{b.row("audit", seconds).fasterThan(get, 2), []string{"audit", "--fail-on", "never"}, "[pending-on-taints]"},
+		{b.row("audit -f", seconds).atMost(2), []string{"audit", "-f", repository, "--offline", "--fail-on", "never"}, fmt.Sprint("--fix can mend ", (manifests+99)/100, ".")},
+	}
+	scene := func(ctx context.Context, t *trial) error {
+		nodes, err := t.fillCluster(ctx, b.size(1000))
+		if err != nil {
+			return err
+		}
+		lease := drainLease("rack", v1alpha1.ModeDrain, nodes[:b.size(10)]...)
+		lease.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))
+		pool := fixture.Node("gpu-1", fixture.NodeLabel("pool", "gpu"), fixture.Tainted("dedicated=gpu:NoSchedule"))
+		return errors.Join(writeManifest(leaseFile, lease), writeRepository(repository, manifests, pool),
+			t.create(ctx, pool), t.create(ctx, fixture.Pod("team-0", "pending", fixture.Requiring("pool", "gpu"))))
+	}
+	// The plugin needs no operator, and one that starts on this cluster would compete with it for the cores.
+	return b.compareOn(ctx, scene,
+		contender{stock, func(ctx context.Context, t *trial) error {
+			kubectl, err := cluster.Binary(ctx, "kubectl")
+			if err != nil {
+				return err
+			}
+			return t.timeCommand(ctx, get, t.Command(ctx, kubectl, "get", "nodes,pods", "-A", "-o", "json"))
+		}},
+		contender{floor, func(ctx context.Context, t *trial) error {
+			var errs []error
+			for _, call := range calls {
+				errs = append(errs, call.run(ctx, t, binary))
+			}
+			return errors.Join(errs...)
+		}})
+}
+
+func (call pluginCall) run(ctx context.Context, t *trial, binary string) error {
+	var out bytes.Buffer
+	cmd := t.Command(ctx, binary, call.args...)
+	cmd.Stdout, cmd.Stderr = &out, &out
+	err := t.timeCommand(ctx, call.row, cmd)
+	if err != nil || !strings.Contains(out.String(), call.answer) {
+		return errors.Join(err, fmt.Errorf("%s should say %q, and ends:\n%s", call.row.label, call.answer, cluster.Tail(out.String(), 5)))
+	}
+	return nil
+}
+
+func (t *trial) timeCommand(ctx context.Context, r *row, cmd *exec.Cmd) error {
+	return t.time(ctx, r, cmd.Run, func() (time.Time, error) { return time.Now(), nil })
+}
+
+// writeRepository writes the pool's node and n Deployments, a file for each. One in a hundred has a near miss.
+func writeRepository(dir string, n int, pool *corev1.Node) error {
+	pool = pool.DeepCopy()
+	pool.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Node"))
+	errs := []error{writeManifest(filepath.Join(dir, "pool.yaml"), pool)}
+	for i := range n {
+		toleration := "dedicated=gpu:NoSchedule"
+		if i%100 == 0 {
+			toleration = "dedicated=GPU:NoSchedule"
+		}
+		team, app := fmt.Sprint("team-", i%namespaces), fmt.Sprint("app-", i)
+		deployment := fixture.Deployment(team, app, 3, fixture.Tolerating(toleration), fixture.Requiring("pool", "gpu"), withVariables)
+		deployment.APIVersion, deployment.Kind = "apps/v1", "Deployment"
+		errs = append(errs, writeManifest(filepath.Join(dir, team, app+".yaml"), deployment))
+	}
+	return errors.Join(errs...)
+}
+
+// withVariables brings a Deployment's manifest to the 70 or so lines that one written by hand has.
+func withVariables(pod *corev1.Pod) {
+	for i := range 20 {
+		pod.Spec.Containers[0].Env = append(pod.Spec.Containers[0].Env, corev1.EnvVar{Name: fmt.Sprint("SETTING_", i), Value: "a-value-of-ordinary-length"})
+	}
+}
+
+func writeManifest(path string, object client.Object) error {
+	data, err := yaml.Marshal(object)
+	return errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, data, 0o600))
+}
