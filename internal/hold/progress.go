@@ -59,6 +59,9 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 		}
 		hold.ClearedAt = p.since(hold.ClearedAt, slices.Contains(p.Progress.Cleared, hold.Lease))
 		hold.DrainedAt = p.since(hold.DrainedAt, slices.Contains(p.Progress.Drained, hold.Lease))
+		if forWindow(*hold) && hold.Drained() && !hold.WorkBegun {
+			hold.WorkBegun, hold.BootID = true, p.Node.Status.NodeInfo.BootID
+		}
 		for _, workload := range p.Progress.Returning {
 			if len(hold.Returning) < maxReturning && !slices.Contains(hold.Returning, workload) {
 				hold.Returning = append(slices.Clip(hold.Returning), workload)
