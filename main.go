@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -29,6 +28,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
 	"github.com/taintkeeper/taintkeeper/controllers/lease"
 	"github.com/taintkeeper/taintkeeper/controllers/node"
+	"github.com/taintkeeper/taintkeeper/controllers/scrape"
 	"github.com/taintkeeper/taintkeeper/controllers/slots"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/window"
@@ -136,11 +136,9 @@ func cacheOptions() cache.Options {
 	}
 }
 
-// Leader election, and the checks of who may read metrics:
+// Leader election:
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=taintkeeper-system
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=taintkeeper,verbs=get;update,namespace=taintkeeper-system
-// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
-// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 func newManager(o options) (ctrl.Manager, error) {
 	config, err := ctrl.GetConfig()
@@ -154,7 +152,7 @@ func newManager(o options) (ctrl.Manager, error) {
 	}
 	metrics := metricsserver.Options{BindAddress: o.metricsAddr, SecureServing: o.metricsSecure}
 	if o.metricsSecure {
-		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+		metrics.FilterProvider = scrape.Guard
 	}
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,

@@ -13,6 +13,8 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
+const perSecond = 100
+
 // Recorders are two queues of Events, so that a thousand tainted nodes do not delay one warning.
 // Each sends one at a time and never blocks its caller; a backlog of over a thousand is dropped.
 type Recorders struct {
@@ -24,17 +26,17 @@ type Recorders struct {
 
 // New starts the recorders. They stop with the context.
 func New(ctx context.Context, mgr ctrl.Manager) (Recorders, error) {
-	prompt, err := newRecorder(ctx, mgr, 50)
+	prompt, err := newRecorder(ctx, mgr)
 	if err != nil {
 		return Recorders{}, err
 	}
-	bulk, err := newRecorder(ctx, mgr, 20)
+	bulk, err := newRecorder(ctx, mgr)
 	return Recorders{Prompt: prompt, Bulk: bulk}, err
 }
 
-func newRecorder(ctx context.Context, mgr ctrl.Manager, perSecond int) (record.EventRecorder, error) {
+func newRecorder(ctx context.Context, mgr ctrl.Manager) (record.EventRecorder, error) {
 	config := rest.CopyConfig(mgr.GetConfig())
-	config.QPS, config.Burst = float32(perSecond), perSecond
+	config.QPS, config.Burst = perSecond, 1
 	client, err := typedcorev1.NewForConfigAndClient(config, mgr.GetHTTPClient())
 	if err != nil {
 		return nil, err
