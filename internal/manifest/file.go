@@ -96,6 +96,8 @@ func (f *File) syntaxError(doc *document, err error) error {
 	cause := err.Error()[len(match[0]):]
 	if strings.ContainsRune(doc.text, 0) {
 		cause = "it holds NUL bytes; save it as UTF-8"
+	} else if strings.Contains(cause, "cannot start any token") && strings.Contains(doc.text, "\n\t") {
+		cause += "; indent with spaces, not tabs"
 	}
 	return fmt.Errorf("%s:%d: not valid YAML or JSON: %.200s", f.Path, doc.line+max(line-1, 0), cause)
 }

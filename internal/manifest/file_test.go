@@ -86,6 +86,8 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 		"5: spec.tolerations.value":                             strings.Replace(clean, `"true"`, "true", 1),
 		"put it in quotes":                                      strings.Replace(clean, `"true"`, "yes", 1),
 		"6: spec.tolerations[0].efect: there is no such field":  strings.Replace(clean, "value", "efect", 1),
+		`2: kind: there is no kind "pod"; write Pod`:            strings.Replace(clean, "Pod", "pod", 1),
+		"indent with spaces, not tabs":                          strings.ReplaceAll(clean, "\n  ", "\n\t"),
 		"1: apiVersion: it is missing":                          strings.Replace(clean, "apiVersion: v1\n", "", 1),
 		"NUL bytes; save it as UTF-8":                           utf16(clean)[2:],
 		"f:1: not valid YAML or JSON":                           `{"kind": "Pod"} {"kind": `,

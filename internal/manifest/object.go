@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -92,6 +93,8 @@ func (o *Object) decode(kind schema.GroupVersionKind, fields map[string]any) {
 		o.Refusals = []Refusal{{Field: "apiVersion", Message: "it is missing"}}
 		return
 	case err != nil:
+		o.Refusals = misspeltKind(kind)
+		o.declaresTaints = len(o.Refusals) > 0
 		return
 	default:
 		// Elsewhere an object may hold ${VARIABLES}, ciphertext or newer fields, and that is none of our business.
@@ -119,6 +122,17 @@ func (o *Object) decode(kind schema.GroupVersionKind, fields map[string]any) {
 		o.Refusals = append(o.Refusals, validateNode(node)...)
 	}
 	o.Value = value
+}
+
+// misspeltKind tells "deployment" from a kind that is none of our business, lest it pass unread.
+func misspeltKind(kind schema.GroupVersionKind) []Refusal {
+	bare := strings.TrimFunc(kind.Kind, func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, right := range append(slices.Collect(maps.Keys(kinds.KnownTypes(kind.GroupVersion()))), "List") {
+		if right != kind.Kind && strings.EqualFold(right, bare) {
+			return []Refusal{{Field: "kind", Message: fmt.Sprintf("there is no kind %q; write %s", kind.Kind, right)}}
+		}
+	}
+	return nil
 }
 
 func unrendered(t corev1.Toleration) bool {

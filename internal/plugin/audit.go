@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -152,7 +153,7 @@ func (a *app) printFindings(findings []finding, o output) {
 		if f.File != "" {
 			place = fmt.Sprintf("%s:%d: ", f.File, f.Line)
 		}
-		if !f.Since.IsZero() {
+		if !f.Since.IsZero() && a.Now().Sub(f.Since) >= time.Minute {
 			message += " (for at least " + screen.Span(a.Now().Sub(f.Since)) + ")"
 		}
 		a.out.Printf(styles[f.Severity], "%s%s: %s", place, f.Severity, f.Object)

@@ -24,9 +24,15 @@ func Some(names []string, most int) string {
 	return fmt.Sprintf("%s +%d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
-// Span writes a length of time as kubectl writes ages.
+// Span writes a length of time as kubectl writes ages, but to the nearest minute, and with 2h for its 120m.
 func Span(length time.Duration) string {
-	return duration.HumanDuration(max(length, 0).Round(time.Second))
+	if length = max(length, 0).Round(time.Second); length >= 10*time.Minute {
+		length = length.Round(time.Minute)
+	}
+	if length >= time.Hour && length < 3*time.Hour {
+		return strings.Replace(strings.TrimSuffix(length.String(), "0s"), "h0m", "h", 1)
+	}
+	return duration.HumanDuration(length)
 }
 
 // Clock writes a moment in the zone of now, with its year if that is another.

@@ -42,7 +42,9 @@ var _ = Describe("A preview", func() {
 		for _, pod := range report.Pods {
 			if pod.Outcome == preview.Goes {
 				left := suite.Await(ctx, history, func(c fixture.Change[*corev1.Pod]) bool { return c.Object.Name == pod.Name && c.Gone() })
-				Expect(left.At).To(BeTemporally(">=", pod.Due), "%s went before its time", pod.Name)
+				// Under a real taint Kubernetes runs a timer too, which does not round a pod's arrival up to the second.
+				rounding := map[v1alpha1.EvictionMode]time.Duration{v1alpha1.ModeImmediate: time.Second}[mode]
+				Expect(left.At).To(BeTemporally(">=", pod.Due.Add(-rounding)), "%s went before its time", pod.Name)
 			}
 		}
 		Eventually(ctx, func(ctx SpecContext) (names []string, err error) {
