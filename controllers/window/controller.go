@@ -9,9 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
@@ -44,7 +46,7 @@ type Roller struct {
 	parsed   parsed
 	interest interest
 	metrics  *collector
-	// changed carries the windows whose Jobs or DaemonSet pods have changed.
+	// changed carries the windows for which a Job, a CronJob, a DaemonSet or its pod has changed.
 	changed wake.Signal
 	// justWritten has the windows whose status was written within progressInterval.
 	justWritten *cache.Expiring
@@ -60,9 +62,8 @@ func (r *Roller) Setup(ctx context.Context, mgr ctrl.Manager) error {
 		return err
 	}
 	r.lifetime, r.client, r.live, r.justWritten = ctx, mgr.GetClient(), mgr.GetAPIReader(), cache.NewExpiring()
-	wakeAll := func() { r.interest.each(func(name string, _ attention) { r.changed.Send(name) }) }
-	r.jobs = newJobWatch(api, r.WorkNamespace, r.changed.Send, wakeAll)
-	r.daemons = newDaemonWatch(api, r.changed.Send, wakeAll)
+	r.jobs = newJobWatch(api, r.WorkNamespace, r.changed.Send, func() { r.interest.tell(anyWindow, r.changed.Send) })
+	r.daemons = newDaemonWatch(api, r.changed.Send, func() { r.interest.tell(hasNodesInHand, r.changed.Send) })
 	r.metrics = newCollector()
 	if err := metrics.Registry.Register(r.metrics); err != nil {
 		return err
@@ -70,6 +71,8 @@ func (r *Roller) Setup(ctx context.Context, mgr ctrl.Manager) error {
 	// Windows share slots, so one worker gives them out. It waits for nothing but the API server.
 	return ctrl.NewControllerManagedBy(mgr).Named("window").WithOptions(wake.Workers(1)).
 		Watches(&v1alpha1.MaintenanceWindow{}, &handler.EnqueueRequestForObject{}).
+		Watches(&v1alpha1.MaintenanceWindow{}, handler.EnqueueRequestsFromMapFunc(r.rivalEdited),
+			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(r.View.Source(r.handlers())).
 		WatchesRawSource(r.gates.Answered.Source(0)).
 		WatchesRawSource(r.changed.Source(0)).
@@ -90,14 +93,19 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		r.gates.Refresh(r.lifetime, in.Name)
 	}
 
-	err = errors.Join(r.carryOut(ctx, in, plan), r.begin(ctx, in, plan))
+	err = r.carryOut(ctx, in, plan)
+	notBegun := r.begin(ctx, in, plan)
+	err = errors.Join(err, notBegun)
 	if errors.Is(err, errOutdated) {
 		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
 	}
 	failure := failures(err)
-	if window == nil {
+	switch {
+	case window == nil:
 		r.metrics.forget(in.Name)
-	} else {
+	case failure == nil && errors.Is(notBegun, errOutdated):
+		// Status would record a new run, where the last leader may have begun one that the cache has yet to show.
+	default:
 		again, err := r.report(ctx, window, plan, failure)
 		plan.Wake, failure = lease.Sooner(plan.Wake, again), errors.Join(failure, err)
 	}

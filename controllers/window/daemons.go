@@ -2,7 +2,6 @@ package window
 
 import (
 	"context"
-	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/client-go/kubernetes"
@@ -23,8 +22,6 @@ type daemonWatch struct {
 	sets *optionalWatch[appsv1.DaemonSet]
 	// nodes has the pod watches, by window and node.
 	nodes map[string]map[string]podWatch
-	// soaking is true while there is one, and so a change to a DaemonSet matters.
-	soaking atomic.Bool
 }
 
 type podWatch struct {
@@ -32,15 +29,10 @@ type podWatch struct {
 	stop context.CancelFunc
 }
 
-func newDaemonWatch(api kubernetes.Interface, wake func(window string), wakeAll func()) *daemonWatch {
+func newDaemonWatch(api kubernetes.Interface, wake func(window string), wakeBusy func()) *daemonWatch {
 	w := &daemonWatch{api: api, wake: wake, nodes: map[string]map[string]podWatch{}}
 	w.sets = newOptionalWatch(api.AppsV1().DaemonSets(""), watchOptions[appsv1.DaemonSet]{
-		trim: rollout.TrimDaemonSet, settled: wakeAll,
-		changed: func(client.Object) {
-			if w.soaking.Load() {
-				wakeAll()
-			}
-		},
+		trim: rollout.TrimDaemonSet, settled: wakeBusy, changed: func(client.Object) { wakeBusy() },
 	})
 	return w
 }
@@ -90,5 +82,4 @@ func (w *daemonWatch) keepOnly(window string, watches map[string]podWatch) {
 	if w.nodes[window] = watches; len(watches) == 0 {
 		delete(w.nodes, window)
 	}
-	w.soaking.Store(len(w.nodes) > 0)
 }

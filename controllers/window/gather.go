@@ -69,6 +69,10 @@ func (p *parsed) setWindows(objects []v1alpha1.MaintenanceWindow, policy *v1alph
 	windows := make(map[string]*rollout.Window, len(objects))
 	for i := range objects {
 		object := &objects[i]
+		if object.DeletionTimestamp != nil {
+			// It is deleted, though someone's finalizer keeps the object.
+			continue
+		}
 		window := p.Windows[object.Name]
 		if window == nil || window.ResourceVersion != object.ResourceVersion || policy != p.policy {
 			// A copy, or one window would keep the whole list alive.
@@ -76,5 +80,5 @@ func (p *parsed) setWindows(objects []v1alpha1.MaintenanceWindow, policy *v1alph
 		}
 		windows[object.Name] = window
 	}
-	p.Windows, p.policy = windows, policy
+	p.Windows, p.policy, p.Paused = windows, policy, policy.Paused()
 }

@@ -1,9 +1,13 @@
 package window
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
@@ -66,13 +70,24 @@ func (i *interest) each(visit func(name string, a attention)) {
 	}
 }
 
+// tell passes on the names of the windows that a change concerns.
+func (i *interest) tell(concerned func(attention) bool, add func(name string)) {
+	i.each(func(name string, a attention) {
+		if a.deciding || concerned(a) {
+			add(name)
+		}
+	})
+}
+
+func anyWindow(attention) bool        { return true }
+func isActive(a attention) bool       { return a.active }
+func hasNodesInHand(a attention) bool { return len(a.inHand) > 0 }
+
 func (r *Roller) handlers() view.Handlers {
 	return view.Handlers{
-		Node:  r.nodeChanged,
-		Lease: r.leaseChanged,
-		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) {
-			r.interest.each(func(name string, _ attention) { q.Add(name) })
-		},
+		Node:   r.nodeChanged,
+		Lease:  r.leaseChanged,
+		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { r.interest.tell(anyWindow, q.Add) },
 	}
 }
 
@@ -92,17 +107,20 @@ func (r *Roller) nodeChanged(q wake.Queue, before, after *ledger.Node) {
 
 func (r *Roller) leaseChanged(q wake.Queue, before, after *lease.Lease) {
 	for _, l := range view.Present(before, after) {
-		window, ours := l.Labels[v1alpha1.WindowLabel]
-		if ours {
+		if window, ours := l.Labels[v1alpha1.WindowLabel]; ours {
 			q.Add(window)
 		}
-		// A slot is freed when a lease goes, or lets go of its node.
-		if ours && before != nil && (after == nil || before.Spec.OnExpiry != after.Spec.OnExpiry) {
-			r.interest.each(func(name string, a attention) {
-				if a.deciding || a.active {
-					q.Add(name)
-				}
-			})
-		}
 	}
+	// A slot or a name is freed when a lease goes, or lets go of its node.
+	if before != nil && (after == nil || before.Spec.OnExpiry != after.Spec.OnExpiry) {
+		r.interest.tell(isActive, q.Add)
+	}
+}
+
+// rivalEdited returns the windows that may be waiting on the limit of one that has been edited or deleted.
+func (r *Roller) rivalEdited(context.Context, client.Object) (requests []reconcile.Request) {
+	r.interest.tell(isActive, func(name string) {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: name}})
+	})
+	return requests
 }

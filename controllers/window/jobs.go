@@ -72,12 +72,8 @@ func (r *Roller) startJob(ctx context.Context, in rollout.Input, step rollout.St
 	lease := step.Turn.Lease
 	if step.Update == nil {
 		// No write has confirmed the lease, and a Job must not start on a node that has been released.
-		live := &v1alpha1.NodeTaintLease{}
-		if err := r.live.Get(ctx, client.ObjectKeyFromObject(lease), live); err != nil {
-			return outdated(err, "reading lease "+lease.Name)
-		}
-		if live.ResourceVersion != lease.ResourceVersion {
-			return errOutdated
+		if err := r.confirmLease(ctx, in, lease.Name); err != nil {
+			return err
 		}
 	}
 	job := step.Next.NewJob(lease, in.Jobs.Templates[step.Next.Work.CronJobName])
@@ -88,11 +84,31 @@ func (r *Roller) startJob(ctx context.Context, in rollout.Input, step rollout.St
 }
 
 // stopJob deletes in the foreground, so that the Job is seen to run until its pods are gone.
-func (r *Roller) stopJob(ctx context.Context, job *batchv1.Job) error {
+func (r *Roller) stopJob(ctx context.Context, in rollout.Input, job *batchv1.Job) error {
 	if job.DeletionTimestamp != nil {
 		return nil
+	}
+	// The watch may show a Job before the write to the lease that called for it.
+	if err := r.confirmLease(ctx, in, rollout.LeaseOf(job)); err != nil {
+		return err
 	}
 	err := r.client.Delete(ctx, job.DeepCopy(), client.PropagationPolicy(metav1.DeletePropagationForeground),
 		client.Preconditions{UID: &job.UID, ResourceVersion: &job.ResourceVersion})
 	return outdated(err, "deleting Job "+job.Name)
+}
+
+// confirmLease checks that a turn's lease is as the decision saw it, or absent if it saw none.
+func (r *Roller) confirmLease(ctx context.Context, in rollout.Input, name string) error {
+	live := &v1alpha1.NodeTaintLease{}
+	if err := r.live.Get(ctx, client.ObjectKey{Name: name}, live); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading lease %s: %w", name, err)
+	}
+	var seen string
+	if turn := in.Turns[name]; turn != nil {
+		seen = turn.Lease.ResourceVersion
+	}
+	if live.ResourceVersion != seen {
+		return errOutdated
+	}
+	return nil
 }

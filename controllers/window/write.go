@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -74,7 +75,7 @@ func each[T any](ctx context.Context, items []T, do func(context.Context, T) err
 // carryOut makes the writes for the nodes in hand.
 func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
 	return errors.Join(
-		each(ctx, plan.StopJobs, r.stopJob),
+		each(ctx, plan.StopJobs, func(ctx context.Context, job *batchv1.Job) error { return r.stopJob(ctx, in, job) }),
 		each(ctx, plan.Steps, func(ctx context.Context, step rollout.Step) error { return r.takeStep(ctx, in, step) }),
 	)
 }
@@ -145,7 +146,7 @@ func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan)
 	})
 }
 
-// confirmTurns checks that no window has a turn, or a step in one, that the decision did not see.
+// confirmTurns checks that no window has a turn, or a halt, that the decision did not see.
 func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
 	var live metav1.PartialObjectMetadataList
 	live.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLeaseList"))
@@ -153,9 +154,7 @@ func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
 		return fmt.Errorf("listing the windows' leases: %w", err)
 	}
 	for _, lease := range live.Items {
-		seen := in.Turns[lease.Name]
-		same := seen != nil && seen.Lease.Annotations[v1alpha1.TurnAnnotation] == lease.Annotations[v1alpha1.TurnAnnotation]
-		if !same && in.Unreadable[lease.Name] == nil {
+		if !in.Accounts(lease.ObjectMeta) {
 			return errOutdated
 		}
 	}

@@ -133,7 +133,8 @@ func (a *assessment) orders() []*order {
 func InForce(node *ledger.Node, l *lease.Lease, now time.Time) bool {
 	h, _ := node.Ledger.Hold(l.Name)
 	wanted := !l.Paused && l.DeletionTimestamp == nil && l.KeepsOn(h.Until, now) && l.Covers(node.Node)
-	if !wanted || !h.Evicts() || h.Paused || h.Mode != l.Eviction.Mode || (h.WasDown && hold.NeedsGrant(l, node)) {
+	lapsed := h.Provisional() && l.Expired(now)
+	if !wanted || lapsed || !h.Evicts() || h.Paused || h.Mode != l.Eviction.Mode || (h.WasDown && hold.NeedsGrant(l, node)) {
 		return false
 	}
 	return !slices.ContainsFunc(h.Claims, func(claim ledger.Claim) bool {

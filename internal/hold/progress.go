@@ -54,12 +54,13 @@ func (p *planner) advance(holds []ledger.Hold) []ledger.Hold {
 	holds = slices.Clone(holds)
 	for i := range holds {
 		hold := &holds[i]
-		if !hold.Evicts() || p.frozen.Has(hold.Lease) {
+		lapsed := hold.Provisional() && !hold.Permanent() && !p.now.Before(hold.Until)
+		if !hold.Evicts() || p.frozen.Has(hold.Lease) || lapsed {
 			continue
 		}
 		hold.ClearedAt = p.since(hold.ClearedAt, slices.Contains(p.Progress.Cleared, hold.Lease))
 		hold.DrainedAt = p.since(hold.DrainedAt, slices.Contains(p.Progress.Drained, hold.Lease))
-		if forWindow(*hold) && hold.Drained() && !hold.WorkBegun {
+		if hold.Provisional() && hold.Drained() {
 			hold.WorkBegun, hold.BootID = true, p.Node.Status.NodeInfo.BootID
 		}
 		for _, workload := range p.Progress.Returning {

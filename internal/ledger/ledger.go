@@ -121,6 +121,10 @@ func (d Drain) Evicts() bool { return d.Mode != "" }
 // Permanent reports whether the hold has no end.
 func (h Hold) Permanent() bool { return h.Until.IsZero() }
 
+// Provisional reports whether the hold is a window's whose work has not begun. Its drain stops by itself at the lease's
+// end, which is closing time, since after a restart the evictor may well get to the node before the window does.
+func (h Hold) Provisional() bool { return h.Window != "" && !h.WorkBegun }
+
 // Occupies reports whether the hold counts towards the blast radius.
 func (h Hold) Occupies() bool {
 	settledPool := h.Permanent() && h.Drained()

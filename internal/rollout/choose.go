@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,15 +15,6 @@ import (
 type choice struct {
 	nodes           []*Node
 	reason, message string
-}
-
-// slots is one window's limit and what uses it up.
-type slots struct {
-	window *Window
-	limit  int
-	// out names the window's nodes that are out of service, and inHand counts those of them that some window has taken.
-	out    sets.Set[string]
-	inHand int
 }
 
 // chooser gives out the slots of one window, within the limits of the others that are at work on the same nodes.
@@ -40,24 +32,22 @@ func (d *decision) choose(r *run) choice {
 	if len(r.pending) == 0 {
 		return choice{}
 	}
-	c, others := &chooser{decision: d, taken: map[string]string{}, own: &slots{window: d.window}}, sets.New[string]()
-	for _, turn := range d.Turns {
-		if !turn.givenUp() {
-			c.taken[turn.Node] = turn.Window()
-			others.Insert(turn.Window())
-		}
-	}
+	c := &chooser{decision: d, taken: d.takenNodes(), own: &slots{window: d.window}}
+	others := sets.New(slices.Collect(maps.Values(c.taken))...)
 	for _, name := range sets.List(others.Delete(d.Name)) {
 		if window := d.Windows[name]; window != nil {
 			c.rivals = append(c.rivals, &slots{window: window})
 		}
 	}
-	if c.countSlots(c.own); c.own.inHand >= c.own.limit {
+	if c.own.count(d.Nodes, c.taken); c.own.inHand >= c.own.limit {
 		return choice{reason: "LimitReached", message: c.own.explain(d.Name)}
 	}
 
 	var chosen choice
 	for _, node := range c.candidates(r) {
+		if c.own.inHand >= c.own.limit {
+			break
+		}
 		obstacle := c.obstacle(node)
 		switch full := c.noRoom(node); {
 		case obstacle == "" && full == nil:
@@ -114,7 +104,7 @@ func (c *chooser) noRoom(node *Node) *slots {
 			continue
 		}
 		if rival.out == nil {
-			c.countSlots(rival)
+			rival.count(c.Nodes, c.taken)
 		}
 		if !rival.admits(node) {
 			return rival
@@ -127,8 +117,8 @@ func (c *chooser) obstacle(node *Node) string {
 	if window, taken := c.taken[node.Name]; taken {
 		return "window " + window + " has it in hand"
 	}
-	if name := LeaseName(c.Name, node.Name); c.Turns[name] != nil || c.Unreadable[name] != nil {
-		return "another window's lease is named " + name
+	if name := LeaseName(c.Name, node.Name); c.leaseNames.Has(name) {
+		return "another lease is named " + name
 	}
 	if nodes.ControlPlane(node.Core()) {
 		for name := range c.taken {
@@ -148,48 +138,4 @@ func (c *chooser) grant(node *Node) {
 			rival.take(node)
 		}
 	}
-}
-
-func (c *chooser) countSlots(s *slots) {
-	window, selected := s.window, 0
-	s.out = sets.New[string]()
-	for _, node := range c.Nodes {
-		holder, taken := c.taken[node.Name]
-		matches := window.Nodes.Matches(node.Core())
-		if matches {
-			selected++
-		}
-		if holder == window.Name || (matches && taken) {
-			s.take(node)
-		} else if matches && node.outOfService() {
-			s.out.Insert(node.Name)
-		}
-	}
-	s.limit = window.Limit(selected)
-}
-
-func (s *slots) take(node *Node) {
-	s.out.Insert(node.Name)
-	s.inHand++
-}
-
-// admits reports whether the node may begin. One that is out of service already needs no further slot. One that is
-// down often cannot be drained, so it waits until nothing else is going on, lest it halt a roll that could proceed.
-func (s *slots) admits(node *Node) bool {
-	switch {
-	case nodes.Down(node.Core()):
-		return s.inHand == 0 || s.out.Len() < s.limit
-	case s.out.Has(node.Name):
-		return s.inHand < s.limit
-	}
-	return s.out.Len() < s.limit
-}
-
-// explain tells the window that asks what fills the limit.
-func (s *slots) explain(asking string) string {
-	whose := "rollout.maxUnavailable"
-	if s.window.Name != asking {
-		whose += " of window " + s.window.Name
-	}
-	return fmt.Sprintf("%s is %d, and out of service: %s", whose, s.limit, list(sets.List(s.out)))
 }

@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -11,50 +10,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
 )
-
-// Cluster is the state that all windows share. Each map is keyed by the object's name.
-type Cluster struct {
-	Nodes   map[string]*Node
-	Windows map[string]*Window
-	// Turns holds the leases of every window, deleted windows too.
-	Turns map[string]*Turn
-	// Unreadable holds the leases that are labelled for a window but have no readable turn. They are left alone.
-	Unreadable map[string]*UnreadableTurn
-}
-
-// UnreadableTurn is a window's lease whose state has been damaged.
-type UnreadableTurn struct {
-	Window string
-	Err    error
-}
-
-// SetLeases reads the turns among the leases.
-func (c *Cluster) SetLeases(leases []*v1alpha1.NodeTaintLease) {
-	c.Turns, c.Unreadable = map[string]*Turn{}, map[string]*UnreadableTurn{}
-	for _, lease := range leases {
-		window, ours := lease.Labels[v1alpha1.WindowLabel]
-		if !ours {
-			continue
-		}
-		if turn, err := ReadTurn(lease); err != nil {
-			c.Unreadable[lease.Name] = &UnreadableTurn{Window: window, Err: err}
-		} else {
-			c.Turns[lease.Name] = turn
-		}
-	}
-}
-
-// TurnsOf returns a window's turns, by node name.
-func (c *Cluster) TurnsOf(window string) []*Turn {
-	var turns []*Turn
-	for _, turn := range c.Turns {
-		if turn.Window() == window {
-			turns = append(turns, turn)
-		}
-	}
-	slices.SortFunc(turns, func(a, b *Turn) int { return cmp.Compare(a.Node, b.Node) })
-	return turns
-}
 
 // Input is all that a decision about one window reads.
 type Input struct {
@@ -129,6 +84,8 @@ type decision struct {
 	wake    time.Time
 	// untaken is true if a lease has long been waiting for room to take its node.
 	untaken bool
+	// usage is counted when it is first needed.
+	usage *slots
 }
 
 // Decide returns what the window does now.

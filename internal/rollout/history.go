@@ -88,7 +88,7 @@ func (d *decision) closed(r *run) *v1alpha1.RunReport {
 // recordLost reports the openings that passed unseen or under a blackout. Alike ones in a row share an entry.
 func (d *decision) recordLost(plan *Plan, r *run) {
 	status := d.window.Status
-	seen := schedule.Latest(status.LastStart.Get(), r.lastActive)
+	seen := status.LastStart.Get()
 	// Openings that ended before the window existed, or had this schedule, were never its to miss.
 	duration, edited := d.window.Spec.Schedule.Duration.Or(0), status.ObservedGeneration != d.window.Generation
 	switch born := d.window.CreationTimestamp.Time; {
@@ -98,8 +98,13 @@ func (d *decision) recordLost(plan *Plan, r *run) {
 		seen = schedule.Latest(seen, born.Add(-duration))
 	}
 	var inARow int
-	for _, lost := range d.window.Schedule.LostSince(seen, d.Now) {
+	all := d.window.Schedule.LostSince(seen, d.Now)
+	for _, lost := range all {
 		seen = lost.Start
+		if lost.Blackout == nil && !r.lastActive.Before(lost.Start) && r.lastActive.Before(lost.End) {
+			// The operator was at work in it, and died before status said so.
+			continue
+		}
 		entry := report(lost.Start, lost.End, v1alpha1.RunMissed, "Missed while the operator was not running, and not made up")
 		if b := lost.Blackout; b != nil {
 			entry.Result, entry.Message = v1alpha1.RunSkipped, "Skipped for "+describeBlackout(*b)
@@ -114,7 +119,7 @@ func (d *decision) recordLost(plan *Plan, r *run) {
 	switch {
 	case d.open:
 		plan.Status.LastStart = v1alpha1.NewTime(d.opening.Scheduled)
-	case inARow > 0 || edited:
+	case len(all) > 0 || edited:
 		plan.Status.LastStart = v1alpha1.NewTime(seen)
 	}
 }

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,6 +88,9 @@ func (s State) NewJob(lease *v1alpha1.NodeTaintLease, cronJob *batchv1.CronJob) 
 	return job
 }
 
+// LeaseOf names the lease of the turn that a Job was made for.
+func LeaseOf(job *batchv1.Job) string { return job.Annotations[jobLeaseAnnotation] }
+
 // jobEnd returns the condition that ended the Job, or nil while it runs.
 func jobEnd(job *batchv1.Job) *batchv1.JobCondition {
 	for i, c := range job.Status.Conditions {
@@ -102,8 +104,7 @@ func jobEnd(job *batchv1.Job) *batchv1.JobCondition {
 // running returns the unfinished Jobs, by the name of their lease.
 func (j Jobs) running() map[string][]*batchv1.Job {
 	running := map[string][]*batchv1.Job{}
-	for _, name := range slices.Sorted(maps.Keys(j.ByName)) {
-		job := j.ByName[name]
+	for _, job := range j.ByName {
 		if lease, ours := job.Annotations[jobLeaseAnnotation]; ours && jobEnd(job) == nil {
 			running[lease] = append(running[lease], job)
 		}

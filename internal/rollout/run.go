@@ -27,6 +27,12 @@ type run struct {
 
 func (r *run) inProgress() bool { return !r.start.IsZero() && r.end.IsZero() }
 
+// includes reports whether the record stands for the node's turn in this run. One that began in another run does if it
+// ended in this one, as after a late retry, or when two leaders each gave the run a start.
+func (r *run) includes(record Record) bool {
+	return !r.start.IsZero() && (record.Run.Equal(r.start) || !record.Finished.Before(r.start))
+}
+
 func (r *run) counts() v1alpha1.WindowNodeCounts {
 	c := v1alpha1.WindowNodeCounts{Pending: int32(len(r.pending)), InProgress: int32(r.inHand), Done: int32(r.done), Failed: int32(len(r.failed))}
 	c.Total = c.Pending + c.InProgress + c.Done + c.Failed
@@ -96,7 +102,7 @@ func (d *decision) count(r *run) {
 	for _, node := range r.selected {
 		switch record := node.Record(d.Name); {
 		case hasTurn[node.Name]:
-		case !r.start.IsZero() && record.Run.Equal(r.start):
+		case r.includes(record):
 			r.lastActive = schedule.Latest(r.lastActive, record.Finished)
 			if record.Failure != "" {
 				r.failed = append(r.failed, node.Name)

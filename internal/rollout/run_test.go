@@ -193,9 +193,7 @@ func TestStatusStaysSmallWithThousandsOfNodesInHand(t *testing.T) {
 	w := newWorld(NewWithT(t), 5000)
 	w.addWindow("patch", v1alpha1.DoneManual, fixture.AtATime("50%"))
 	for range 2 {
-		for _, write := range w.writes("patch") {
-			write()
-		}
+		apply(w.writes("patch"))
 	}
 	w.Expect(w.status().Nodes).To(Equal(v1alpha1.WindowNodeCounts{Total: 5000, Pending: 2500, InProgress: 2500}))
 	text, err := json.Marshal(w.status())

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -21,8 +20,6 @@ const (
 	untakenAfter = 2 * time.Second
 	// afterDeletion is how long a drain may go on once onTimeout: Delete has come into force.
 	afterDeletion = 30 * time.Minute
-	// rebootGrace is how long a failed Job may still turn out to have died of the reboot that it asked for.
-	rebootGrace = 2 * time.Minute
 )
 
 // beginWork moves on from Draining whatever else has happened, since outside tooling may be at work already.
@@ -36,6 +33,9 @@ func (s *stepper) beginWork() {
 }
 
 func (s *stepper) drain() {
+	if s.take(v1alpha1.DoneAnnotation) {
+		s.tell(true, "SignalIgnored", v1alpha1.DoneAnnotation+" came before the node was drained; set it again once the work is done")
+	}
 	hold, held := s.node.Ledger.Hold(s.lease.Name)
 	withdrawal, failure := s.withdrawal(held), cmp.Or(s.Next.GivingUp, s.drainFailure(hold))
 	switch {
@@ -49,9 +49,9 @@ func (s *stepper) drain() {
 			s.wakeAt(due)
 			s.untaken = s.untaken || !s.Now.Before(due)
 		}
-	case held && hold.Evicts() && !hold.Paused:
+	case held && hold.Evicts() && (!hold.Paused || !v1alpha1.IsPaused(s.Turn.Lease)):
 		// The node could be called drained, and its work begin, in the instant before a release. Once the ledger shows
-		// a pause it cannot.
+		// a pause that the lease still has, it cannot.
 		s.lease.Annotations[v1alpha1.PausedAnnotation] = pausedToRelease
 		s.Waits, s.Next.GivingUp = "waits for its drain to stop", failure
 	case failure != "":
@@ -77,6 +77,10 @@ func (s *stepper) withdrawal(held bool) string {
 		return "the roll is halted"
 	case len(s.window.Spec.Gates) > 0 && s.Gates.State >= GatesClosed:
 		return "a gate closed"
+	case nodes.BusyWith(s.node.Core()) != "":
+		return nodes.BusyWith(s.node.Core()) + " is at work on it"
+	case s.window.Invalid == nil && s.losesSlot(s.node):
+		return "rollout.maxUnavailable no longer has room for it"
 	}
 	return ""
 }
@@ -99,94 +103,6 @@ func (s *stepper) drainFailure(hold ledger.Hold) string {
 		}
 	}
 	return fmt.Sprintf("its drain timed out after %s (%s)", eviction.Timeout, blockers[i].Message)
-}
-
-func (s *stepper) work() {
-	waits := ""
-	if !s.take(v1alpha1.DoneAnnotation) {
-		waits = s.unfinishedWork()
-	}
-	switch {
-	case s.Next.Failed():
-	case waits == "":
-		s.enter(v1alpha1.StageReturning)
-	default:
-		s.await(waits)
-	}
-}
-
-// unfinishedWork says what the work waits for, or returns "" if it is done.
-func (s *stepper) unfinishedWork() string {
-	work, bootID := s.Next.Work, s.node.Status.NodeInfo.BootID
-	if work.CronJobName != "" && !s.Next.JobSeen {
-		if waits := s.startJob(); waits != "" {
-			return waits
-		}
-	}
-	if work.DoneWhen == v1alpha1.DoneRebooted && bootID != "" && bootID != s.Next.BootID {
-		return ""
-	}
-	if work.CronJobName != "" {
-		if waits := s.followJob(); waits != "" {
-			return waits
-		}
-	}
-	switch {
-	case work.DoneWhen == v1alpha1.DoneRebooted:
-		return "a reboot"
-	case work.DoneWhen == v1alpha1.DoneManual:
-		return fmt.Sprintf("`kubectl taintkeeper done %s`", s.node.Name)
-	case work.DoneWhen == v1alpha1.DoneWindowCloses && s.Now.Before(s.Next.Closes):
-		s.wakeAt(s.Next.Closes)
-		return "the window to close"
-	}
-	return ""
-}
-
-func (s *stepper) jobTitle() string { return "Job " + s.Jobs.Namespace + "/" + s.Next.JobName(s.lease) }
-
-// startJob says what the Job's start waits for, or returns "" once the Job exists.
-func (s *stepper) startJob() string {
-	if s.Jobs.ByName[s.Next.JobName(s.lease)] != nil {
-		s.Next.JobSeen = true
-		return ""
-	}
-	err := s.Jobs.check(s.Next.Work.CronJobName)
-	switch {
-	case err != nil:
-		return "its Job to start: " + err.Error()
-	case len(s.running[s.lease.Name]) > 0:
-		return "its last Job to stop"
-	case s.Jobs.Known:
-		// A reboot from before the Job is not the one that the Job is for.
-		s.StartJob, s.Next.BootID = true, s.node.Status.NodeInfo.BootID
-	}
-	return "its Job to start"
-}
-
-// followJob returns "" once the Job has succeeded, and fails the turn if it never will.
-func (s *stepper) followJob() string {
-	job, waits := s.Jobs.ByName[s.Next.JobName(s.lease)], s.jobTitle()+" to succeed"
-	if job == nil {
-		if s.Jobs.Known {
-			s.fail(s.jobTitle() + " was deleted")
-		}
-		return waits
-	}
-	end := jobEnd(job)
-	switch {
-	case end == nil:
-		return waits
-	case end.Type == batchv1.JobComplete:
-		return ""
-	case s.Next.Work.DoneWhen == v1alpha1.DoneRebooted:
-		if patience := end.LastTransitionTime.Add(rebootGrace); s.Now.Before(patience) || nodes.Down(s.node.Core()) {
-			s.wakeAt(patience)
-			return "a reboot; " + s.jobTitle() + " has failed, as a reboot would make it"
-		}
-	}
-	s.fail(fmt.Sprintf("%s failed (%s)", s.jobTitle(), cmp.Or(end.Message, end.Reason)))
-	return waits
 }
 
 // comeBack releases the node once nothing is at work on it and it is Ready.

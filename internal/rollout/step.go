@@ -2,12 +2,14 @@ package rollout
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
 
 // Step is what to do about one turn. The writes are safe to interrupt if they are made in the order of the fields.
@@ -59,16 +61,23 @@ func (d *decision) step(turn *Turn) Step {
 	default:
 		s.advance()
 	}
-	if !s.Delete && (s.Next != turn.State || !equality.Semantic.DeepEqual(s.lease, turn.Lease)) {
+	if !s.Delete && s.edited() {
 		s.Next.writeTo(s.lease, d.Now)
 		s.Update = s.lease
 	}
 	return s.Step
 }
 
+// edited compares only what a step can change, since every pass does so for every node in hand.
+func (s *stepper) edited() bool {
+	old := s.Turn.Lease
+	return s.Next != s.Turn.State || !maps.Equal(s.lease.Annotations, old.Annotations) || !ptr.Equal(s.lease.Spec.Eviction, old.Spec.Eviction)
+}
+
 func (s *stepper) advance() {
 	s.follow()
 	s.beginWork()
+	s.noteJob()
 	if s.carryPause() {
 		s.Waits = "paused"
 		return
@@ -116,7 +125,7 @@ func (s *stepper) carryPause() bool {
 	if why := s.lease.Annotations[v1alpha1.PausedAnnotation]; why == pausedByWindow || why == pausedToRelease {
 		delete(s.lease.Annotations, v1alpha1.PausedAnnotation)
 	}
-	if s.window != nil && s.window.Paused && !v1alpha1.IsPaused(s.lease) {
+	if (s.Cluster.Paused || (s.window != nil && s.window.Paused)) && !v1alpha1.IsPaused(s.lease) {
 		s.lease.Annotations[v1alpha1.PausedAnnotation] = pausedByWindow
 	}
 	paused := v1alpha1.IsPaused(s.lease)
@@ -134,6 +143,8 @@ func (s *stepper) heedPerson() {
 	switch stage := s.Next.Stage; {
 	case done && stage == v1alpha1.StageWorking:
 		s.enter(v1alpha1.StageReturning)
+	case done && stage == v1alpha1.StageReturning && !nodes.Down(s.node.Core()):
+		s.enter(v1alpha1.StageSoaking)
 	case done:
 		s.finish()
 	case retry && stage == v1alpha1.StageDraining:
@@ -141,7 +152,7 @@ func (s *stepper) heedPerson() {
 	case retry:
 		s.enter(stage)
 		if stage == v1alpha1.StageWorking {
-			s.Next.Retries, s.Next.JobSeen = s.Next.Retries+1, false
+			s.Next.Retries, s.Next.JobSeen, s.Next.JobSucceeded = s.Next.Retries+1, false, false
 		}
 		s.tell(false, "NodeRetried", "trying again")
 	}

@@ -49,6 +49,7 @@ type State struct {
 	Retries int `json:"retries,omitempty"`
 	// JobSeen is true once this attempt's Job has existed, so that it is never made twice.
 	JobSeen      bool      `json:"jobSeen,omitempty"`
+	JobSucceeded bool      `json:"jobSucceeded,omitempty"`
 	HealthySince time.Time `json:"healthySince,omitzero"`
 	Paused       bool      `json:"paused,omitempty"`
 

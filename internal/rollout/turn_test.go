@@ -39,13 +39,12 @@ func TestANodeThatDrainsJustAsTheWindowClosesStaysHeld(t *testing.T) {
 	w.stuck.Insert("n1")
 	w.addWindow("patch", v1alpha1.DoneManual)
 	w.settle()
-	w.now = w.now.Add(6 * time.Hour)
+	w.now = w.now.Add(time.Hour)
+	fixture.Except(w.now, w.now.Add(day))(w.windows["patch"])
 	decided := w.writes("patch")
 	w.stuck.Clear()
 	w.writeNode("n1")
-	for _, write := range decided {
-		write()
-	}
+	apply(decided)
 	w.settle()
 	w.Expect(w.held()).To(ConsistOf("n1"))
 	w.Expect(v1alpha1.IsPaused(w.leases["patch-n1"])).To(BeFalse())

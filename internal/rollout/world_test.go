@@ -41,6 +41,8 @@ type world struct {
 	windows map[string]*v1alpha1.MaintenanceWindow
 	jobs    rollout.Jobs
 	gates   rollout.Gates
+	// paused stands for the TaintPolicy's pause.
+	paused bool
 	// stuck nodes do not drain, refused ones are kept from their leases by the cluster's limits,
 	// and sick ones lack a DaemonSet pod.
 	stuck, refused, sick sets.Set[string]
@@ -86,6 +88,7 @@ func (w *world) addWindow(name string, doneWhen v1alpha1.DoneWhen, options ...fi
 func (w *world) input(name string) rollout.Input {
 	in := rollout.Input{Name: name, Now: w.now, Gates: w.gates, Jobs: w.jobs, Daemons: map[string]rollout.Daemons{}}
 	in.Nodes, in.Windows = map[string]*rollout.Node{}, map[string]*rollout.Window{}
+	in.Paused = w.paused
 	in.SetLeases(slices.Collect(maps.Values(w.leases)))
 	for name, node := range w.nodes {
 		in.Nodes[name], in.Daemons[name] = rollout.ReadNode(ledger.Read(node)), rollout.Daemons{Known: true}
@@ -142,6 +145,12 @@ func (w *world) writesOf(in rollout.Input, step rollout.Step) (writes []func()) 
 	return writes
 }
 
+func apply(writes []func()) {
+	for _, write := range writes {
+		write()
+	}
+}
+
 // writeNode plays the node writer and the evictor for one write, and reports whether there was one.
 func (w *world) writeNode(name string) bool {
 	in := hold.Input{Node: ledger.Read(w.nodes[name]), Granted: sets.New[string]()}
@@ -172,10 +181,9 @@ func (w *world) settle() {
 			names.Insert(l.Labels[v1alpha1.WindowLabel])
 		}
 		for _, name := range sets.List(names) {
-			for _, write := range w.writes(name) {
-				write()
-				changed = true
-			}
+			writes := w.writes(name)
+			apply(writes)
+			changed = changed || len(writes) > 0
 		}
 		for name := range w.nodes {
 			changed = w.writeNode(name) || changed

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
@@ -110,6 +111,42 @@ var _ = Describe("A roll", func() {
 		await(ctx, w, withHistory(v1alpha1.RunSucceeded), HaveField("Status.Nodes.Done", BeEquivalentTo(3)))
 	})
 
+	It("goes on under another replica, whether the leader steps down or dies", func(ctx SpecContext) {
+		env.Operator.Kill()
+		env.Operator.Options.LeaderElect = true
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		all := env.CreateNodes(ctx, "worker", 3)
+		w := open(ctx, "patch", all, v1alpha1.DoneManual)
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		second := env.StartReplica(ctx, cluster.OperatorOptions{LeaderElect: true})
+
+		Expect(env.Operator.Stop(ctx)).To(Succeed())
+		finish(ctx, w, "worker-1")
+		await(ctx, w, at("worker-2", v1alpha1.StageWorking))
+
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		finish(ctx, w, "worker-2")
+		Eventually(taken).Should(HaveLen(3))
+		second.Kill()
+		finish(ctx, w, "worker-3")
+		await(ctx, w, withHistory(v1alpha1.RunSucceeded), HaveField("Status.Nodes", v1alpha1.WindowNodeCounts{Total: 3, Done: 3}))
+		Expect(taken()).To(Equal(all))
+		Expect(mostAtOnce()).To(Equal(1))
+	})
+
+	It("goes ahead as soon as the limit of another window, which it waits on, is raised", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 2)
+		tight := open(ctx, "tight", all, v1alpha1.DoneManual)
+		await(ctx, tight, at("worker-1", v1alpha1.StageWorking))
+		edit(ctx, tight, fixture.WindowPaused(true))
+		await(ctx, tight, inPhase(v1alpha1.WindowPaused))
+		w := open(ctx, "patch", all[1:], v1alpha1.DoneManual)
+		await(ctx, w, saying("rollout.maxUnavailable of window tight is 1"))
+		env.ExpectQuiet(ctx, time.Second)
+		edit(ctx, tight, fixture.AtATime("2"))
+		await(ctx, w, at("worker-2", v1alpha1.StageWorking))
+	})
+
 	It("frees the slot of a node that is deleted, and does not take in one that joins", func(ctx SpecContext) {
 		pool := fixture.NodeLabel("pool", "workers")
 		env.CreateNodes(ctx, "worker", 2, pool)
@@ -140,12 +177,12 @@ var _ = Describe("A roll", func() {
 		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
 	})
 
-	It("tries a node whose budget opens only some time after the cordon", func(ctx SpecContext) {
+	It("tries a node whose budget opens only 20 s after the cordon", func(ctx SpecContext) {
 		env.CreateNodes(ctx, "worker", 2)
 		unpin := pin(ctx, "worker-1")
 		w := open(ctx, "patch", []string{"worker-1"}, v1alpha1.DoneDrained)
 		await(ctx, w, inPhase(v1alpha1.WindowRolling), saying("waits for budget "+env.Namespace+"/db"))
-		Consistently(ctx, env.Node("worker-1")).Should(HaveField("Spec.Unschedulable", true))
+		Consistently(ctx, env.Node("worker-1")).WithTimeout(20 * time.Second).Should(HaveField("Spec.Unschedulable", true))
 		unpin()
 		await(ctx, w, withHistory(v1alpha1.RunSucceeded))
 	})

@@ -6,8 +6,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
@@ -57,6 +59,27 @@ var _ = Describe("A window's schedule", func() {
 		await(ctx, w, inPhase(v1alpha1.WindowExpired), HaveField("Status.Nodes.Pending", BeEquivalentTo(2)))
 		Eventually(ctx, env.Node("worker-1")).Should(HaveField("Spec.Unschedulable", false))
 		Expect(env.PodsOn("worker-1")(ctx)).To(HaveLen(1))
+	})
+
+	It("evicts nothing more from a draining node if the operator comes back after closing time", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 2)
+		unpin := pin(ctx, "worker-1")
+		w := open(ctx, "patch", all[:1], v1alpha1.DoneManual)
+		await(ctx, w, saying("waits for budget"))
+		env.Operator.Kill()
+		closeNow(ctx, w)
+		// As if the window had always ended now.
+		lease, end := fixture.Lease("patch-worker-1"), time.Now().Add(2*time.Second)
+		env.Edit(ctx, lease, func() { lease.Spec.ExpirationTime = v1alpha1.NewTime(end) })
+		Eventually(time.Now).Should(BeTemporally(">", end))
+		unpin()
+		pods := env.RecordPods(ctx)
+		heal := env.Operator.Proxy.On("patch", "nodetaintleases", cluster.Action{Drop: true})
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		await(ctx, w, saying("writing lease patch-worker-1"))
+		Consistently(pods.Changes).ShouldNot(ContainElement(Satisfy(fixture.Change[*corev1.Pod].Leaving)))
+		heal()
+		Eventually(ctx, env.Node("worker-1")).ShouldNot(Satisfy(held))
 	})
 
 	It("reports an opening that was missed or blacked out, and makes neither up", func(ctx SpecContext) {
@@ -115,6 +138,17 @@ var _ = Describe("A window's schedule", func() {
 })
 
 var _ = Describe("A deleted window", func() {
+	It("begins no node while a finalizer keeps the object", func(ctx SpecContext) {
+		w := open(ctx, "patch", env.CreateNodes(ctx, "worker", 2), v1alpha1.DoneManual,
+			func(w *window) { w.Finalizers = []string{"example.com/keep"} })
+		DeferCleanup(func(ctx SpecContext) { edit(ctx, w, func(w *window) { w.Finalizers = nil }) })
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		Expect(env.Client.Delete(ctx, w)).To(Succeed())
+		finish(ctx, w, "worker-1")
+		Eventually(ctx, leases).Should(BeEmpty())
+		Consistently(taken).Should(HaveLen(1))
+	})
+
 	It("releases a draining node, keeps one that is being worked on, and repeats nothing when it is made again", func(ctx SpecContext) {
 		all := env.CreateNodes(ctx, "worker", 4)[:3]
 		unpin := pin(ctx, "worker-3")

@@ -140,6 +140,25 @@ var _ = Describe("The work on a node", func() {
 		Expect(jobs(ctx)).To(BeEmpty())
 	})
 
+	It("keeps a Job that its cache shows before the step that called for it", func(ctx SpecContext) {
+		env.Create(ctx, fixture.CronJob(cluster.WorkNamespace, "slow", fixture.KeepsRunning()))
+		all := env.CreateNodes(ctx, "worker", 2)
+		unpin := pin(ctx, "worker-1")
+		w := open(ctx, "patch", all[:1], v1alpha1.DoneJobSucceeded, fixture.Running("slow"))
+		await(ctx, w, saying("waits for budget"))
+		env.ExpectQuiet(ctx, time.Second)
+		// Status writes would move the lease on, and the step would then be refused as outdated.
+		env.Operator.Proxy.Intercept(func(r cluster.Request) cluster.Action {
+			return cluster.Action{Drop: r.Resource == "nodetaintleases/status"}
+		})
+		release := env.Operator.Proxy.HoldWatches("nodetaintleases")
+		unpin()
+		Eventually(ctx, jobs).Should(HaveLen(1))
+		Consistently(ctx, jobs).Should(ConsistOf(HaveField("DeletionTimestamp", BeNil())))
+		release()
+		await(ctx, w, saying("to succeed"))
+	})
+
 	It("says so when it has no right to the work namespace, while other windows roll", func(ctx SpecContext) {
 		env.AllowDenied(func(r cluster.Request) bool { return r.Group == "batch" })
 		env.Operator.Options.Args = append(env.Operator.Options.Args, "--work-namespace=absent")
