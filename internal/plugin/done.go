@@ -64,7 +64,7 @@ func (a *app) signal(ctx context.Context, node, signal, outcome string) error {
 	case signal != v1alpha1.DoneAnnotation:
 		return fmt.Errorf("the turn of node %s has not failed, so there is nothing to retry or skip; see kubectl taintkeeper status window/%s", node, turn.Window())
 	case turn.Stage == v1alpha1.StageDraining:
-		// The signal would be kept, and would end the work before it had begun.
+		// The operator would discard the signal.
 		return fmt.Errorf("node %s is still draining, so its work has not begun; see kubectl taintkeeper status lease/%s", node, turn.Lease.Name)
 	case turn.Stage != v1alpha1.StageWorking:
 		a.out.Printf(screen.Plain, "node/%s is done already, and on its way back", node)

@@ -189,6 +189,13 @@ func TestADamagedTurnKeepsItsNodeAndStopsTheRoll(t *testing.T) {
 	w.Expect(w.message()).To(ContainSubstring("lease patch-n1: annotation taintkeeper.io/turn is unreadable"))
 }
 
+func TestADamagedLedgerOnANodeInHandCallsForAPerson(t *testing.T) {
+	w := rolling(t, v1alpha1.DoneManual)
+	w.nodes["n1"].Annotations[v1alpha1.LedgerAnnotation] = "{"
+	w.settle()
+	w.Expect(w.status().Conditions).To(ContainElement(And(HaveField("Type", v1alpha1.ConditionStalled), HaveField("Message", HavePrefix("n1: ")))))
+}
+
 func TestStatusStaysSmallWithThousandsOfNodesInHand(t *testing.T) {
 	w := newWorld(NewWithT(t), 5000)
 	w.addWindow("patch", v1alpha1.DoneManual, fixture.AtATime("50%"))

@@ -88,6 +88,11 @@ func (d *decision) judge(plan *Plan, r *run, next choice) (v1alpha1.WindowPhase,
 	if i := slices.IndexFunc(d.turns, (*Turn).Failed); i >= 0 {
 		return phase, condition.Stalled("NodeFailed", d.turns[i].Advice())
 	}
+	for _, turn := range d.turns {
+		if node := d.Nodes[turn.Node]; node != nil && node.Unreadable != nil {
+			return phase, condition.Stalled("LedgerUnreadable", fmt.Sprintf("%s: %v; its turn stands still until that is repaired", node.Name, node.Unreadable))
+		}
+	}
 	if phase == v1alpha1.WindowCompleted || phase == v1alpha1.WindowExpired {
 		return phase, health
 	}
