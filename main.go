@@ -34,9 +34,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/window"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/version"
 )
 
 type options struct {
+	version       bool
 	namespace     string
 	workNamespace string
 	leaderElect   bool
@@ -52,6 +54,7 @@ type options struct {
 
 func parseFlags() options {
 	var o options
+	flag.BoolVar(&o.version, "version", false, "Print the version and exit.")
 	flag.StringVar(&o.namespace, "namespace", "taintkeeper-system", "The operator's own namespace.")
 	flag.StringVar(&o.workNamespace, "work-namespace", "taintkeeper-work", "Where windows find CronJobs and run Jobs.")
 	flag.BoolVar(&o.leaderElect, "leader-elect", false, "Elect a leader, so that several replicas can run.")
@@ -72,7 +75,12 @@ func parseFlags() options {
 
 func main() {
 	o := parseFlags()
+	if o.version {
+		fmt.Println(version.Version)
+		return
+	}
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&o.log)))
+	ctrl.Log.Info("Starting", "version", version.Version)
 	if err := run(o); err != nil {
 		ctrl.Log.Error(err, "The operator stopped")
 		os.Exit(1)

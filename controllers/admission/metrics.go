@@ -23,7 +23,10 @@ func countAdmission(injection *pool.Injection) {
 	}
 }
 
-func countFailedAdmission() { admissions.WithLabelValues("", "error").Inc() }
+// failedAdmissions exists from the start, since rate() cannot see a counter's first count otherwise.
+var failedAdmissions = admissions.WithLabelValues("", "error")
+
+func countFailedAdmission() { failedAdmissions.Inc() }
 
 func forgetAdmissions(policy string) {
 	admissions.DeletePartialMatch(prometheus.Labels{"policy": policy})
