@@ -33,4 +33,4 @@ define which-rule
 which-$(notdir $(1)): $(1)
 	@echo $(1)
 endef
-$(foreach tool,$(CLUSTER_TOOLS),$(eval $(call which-rule,$(tool))))
+$(foreach tool,$(CLUSTER_TOOLS) $(HELM) $(PROMTOOL),$(eval $(call which-rule,$(tool))))
