@@ -80,5 +80,5 @@ func (p *parsed) setWindows(objects []v1alpha1.MaintenanceWindow, policy *v1alph
 		}
 		windows[object.Name] = window
 	}
-	p.Windows, p.policy, p.Paused = windows, policy, policy.Paused()
+	p.Windows, p.policy, p.PolicyPaused = windows, policy, policy.Paused()
 }

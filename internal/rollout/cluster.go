@@ -18,8 +18,8 @@ type Cluster struct {
 	Turns map[string]*Turn
 	// Unreadable holds the leases that are labelled for a window but have no readable turn. They are left alone.
 	Unreadable map[string]*UnreadableTurn
-	// Paused is true if the TaintPolicy is. That stops the turns of deleted windows too.
-	Paused bool
+	// PolicyPaused is true if the TaintPolicy is paused. That stops the turns of deleted windows too.
+	PolicyPaused bool
 
 	// leaseNames has every lease, a window's or not.
 	leaseNames sets.Set[string]

@@ -125,7 +125,7 @@ func (s *stepper) carryPause() bool {
 	if why := s.lease.Annotations[v1alpha1.PausedAnnotation]; why == pausedByWindow || why == pausedToRelease {
 		delete(s.lease.Annotations, v1alpha1.PausedAnnotation)
 	}
-	if (s.Cluster.Paused || (s.window != nil && s.window.Paused)) && !v1alpha1.IsPaused(s.lease) {
+	if (s.PolicyPaused || (s.window != nil && s.window.Paused)) && !v1alpha1.IsPaused(s.lease) {
 		s.lease.Annotations[v1alpha1.PausedAnnotation] = pausedByWindow
 	}
 	paused := v1alpha1.IsPaused(s.lease)

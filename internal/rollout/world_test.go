@@ -88,7 +88,7 @@ func (w *world) addWindow(name string, doneWhen v1alpha1.DoneWhen, options ...fi
 func (w *world) input(name string) rollout.Input {
 	in := rollout.Input{Name: name, Now: w.now, Gates: w.gates, Jobs: w.jobs, Daemons: map[string]rollout.Daemons{}}
 	in.Nodes, in.Windows = map[string]*rollout.Node{}, map[string]*rollout.Window{}
-	in.Paused = w.paused
+	in.PolicyPaused = w.paused
 	in.SetLeases(slices.Collect(maps.Values(w.leases)))
 	for name, node := range w.nodes {
 		in.Nodes[name], in.Daemons[name] = rollout.ReadNode(ledger.Read(node)), rollout.Daemons{Known: true}
