@@ -56,9 +56,8 @@ type Auditor struct {
 	tainted map[string][]corev1.Taint
 
 	cronJobs sets.Set[Object]
-	// reported holds what has been said about the pods of each controller in the namespace at hand.
-	reported  sets.Set[podFinding]
-	namespace string
+	// reported holds what has been said lately about the pods of each controller.
+	reported memo[podFinding, struct{}]
 }
 
 // New prepares an audit.

@@ -25,12 +25,18 @@ type known struct {
 	// spelt holds the keys, beside the well-known ones, that are taken to be spelt right.
 	spelt sets.Set[string]
 	// leases and makers say who declares a taint.
-	leases map[corev1.Taint][]*lease.Lease
+	leases map[wanted][]*lease.Lease
 	makers map[corev1.Taint]Object
 	// passing holds the taints of windows and of leases that will end, which therefore mark no pool.
 	passing sets.Set[corev1.Taint]
 
 	matches memo[corev1.Toleration, match]
+}
+
+// wanted is a taint on a node that leases name, or with no node, one that leases with a selector declare.
+type wanted struct {
+	taint corev1.Taint
+	node  string
 }
 
 // match is how a toleration stands to the known taints.
@@ -51,7 +57,7 @@ func newKnown(c Cluster, rules rules) *known {
 		rules:   rules,
 		byKey:   map[string]sets.Set[corev1.Taint]{},
 		spelt:   sets.New(v1alpha1.MaintenanceTaintKey),
-		leases:  map[corev1.Taint][]*lease.Lease{},
+		leases:  map[wanted][]*lease.Lease{},
 		makers:  map[corev1.Taint]Object{},
 		passing: sets.New[corev1.Taint](),
 	}
@@ -61,13 +67,7 @@ func newKnown(c Cluster, rules rules) *known {
 		}
 	}
 	for _, l := range c.Leases {
-		for _, t := range Declared(l.Spec.Taints) {
-			k.add(t)
-			k.leases[t] = append(k.leases[t], l)
-			if !l.Spec.Permanent {
-				k.passing.Insert(t)
-			}
-		}
+		k.addLease(l)
 	}
 	for i := range c.Windows {
 		for _, t := range Declared(c.Windows[i].Spec.Taints) {
@@ -90,6 +90,27 @@ func newKnown(c Cluster, rules rules) *known {
 		}
 	}
 	return k
+}
+
+func (k *known) addLease(l *lease.Lease) {
+	for _, t := range Declared(l.Spec.Taints) {
+		k.add(t)
+		if !l.Spec.Permanent {
+			k.passing.Insert(t)
+		}
+		if l.Spec.NodeSelector != nil {
+			k.leases[wanted{taint: t}] = append(k.leases[wanted{taint: t}], l)
+		}
+		for _, name := range l.Spec.NodeNames {
+			k.leases[wanted{t, name}] = append(k.leases[wanted{t, name}], l)
+		}
+	}
+}
+
+// leasesFor returns the leases that declare the taint and may cover the node. There can be one for each node of the
+// cluster, so those that name other nodes are not looked at.
+func (k *known) leasesFor(node string, t corev1.Taint) []*lease.Lease {
+	return slices.Concat(k.leases[wanted{bare(t), node}], k.leases[wanted{taint: bare(t)}])
 }
 
 // addPolicy takes what a TolerationPolicy tolerates for taints that exist, or soon will.

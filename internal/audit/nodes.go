@@ -76,8 +76,8 @@ func (a *Auditor) owner(node *ledger.Node, item Item) (Source, string) {
 	if len(item.Holds) > 0 {
 		return SourceLease, item.Holds[0].Owner
 	}
-	for _, l := range a.known.leases[bare(item.Taint)] {
-		if l.Covers(node.Node) && l.Keeps(a.now) {
+	for _, l := range a.known.leasesFor(node.Name, item.Taint) {
+		if l.Keeps(a.now) && l.Covers(node.Node) {
 			return SourceLease, l.Spec.Owner
 		}
 	}

@@ -72,6 +72,11 @@ func TestWhichTaintsAreStaleAndWhichGo(t *testing.T) {
 			change: func(c *audit.Cluster) { c.Leases = []*lease.Lease{leaseOf("a", "old:NoSchedule", true)} }},
 		"wanted by a lease on another node": {node: old(), age: time.Hour, rules: removeOld, want: audit.StaleTaint, goes: true,
 			change: func(c *audit.Cluster) { c.Leases = []*lease.Lease{leaseOf("b", "old:NoSchedule", true)} }},
+		"wanted by a lease that selects the node": {node: old(), age: time.Hour, rules: removeOld, change: func(c *audit.Cluster) {
+			selecting := leaseOf("", "old:NoSchedule", true).NodeTaintLease
+			selecting.Spec.NodeNames, selecting.Spec.NodeSelector = nil, &v1alpha1.Selector{MatchLabels: map[string]v1alpha1.LabelValue{"pool": "a"}}
+			c.Leases = []*lease.Lease{lease.Parse(selecting, nil)}
+		}},
 		"under an unreadable ledger": {node: with(old(), func(n *ledger.Node) { n.Unreadable = errors.New("damaged") }), age: time.Hour, rules: removeOld},
 		"on an exempt node": {node: with(old(), func(n *ledger.Node) { n.Annotations = map[string]string{v1alpha1.ExemptAnnotation: "true"} }),
 			age: time.Hour, rules: removeOld, want: audit.StaleTaint},

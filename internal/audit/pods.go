@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 type podFinding struct {
@@ -19,7 +18,7 @@ type podFinding struct {
 }
 
 // Pod audits a pod in a cluster, and keeps nothing of it. Of the pods of one controller that have the same finding only
-// the first is reported, provided that pods come namespace by namespace, as the API server lists them.
+// the first is reported, provided that they come close together, as they do in the API server's order of names.
 func (a *Auditor) Pod(pod *corev1.Pod) []Finding {
 	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
 	if mirror || pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
@@ -34,13 +33,9 @@ func (a *Auditor) Pod(pod *corev1.Pod) []Finding {
 	if controller == nil {
 		return findings
 	}
-	if a.reported == nil || a.namespace != pod.Namespace {
-		a.namespace, a.reported = pod.Namespace, sets.New[podFinding]()
-	}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
-		said := podFinding{controller.UID, f.Check, f.Message}
-		repeated := a.reported.Has(said)
-		a.reported.Insert(said)
+		repeated := true
+		a.reported.get(podFinding{controller.UID, f.Check, f.Message}, func() struct{} { repeated = false; return struct{}{} })
 		return repeated
 	})
 }

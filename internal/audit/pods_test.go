@@ -96,8 +96,9 @@ func TestMemoryDoesNotGrowWithPods(t *testing.T) {
 	var summary audit.Summary
 	heapAfter := func(from, to int) int64 {
 		for i := from; i < to; i++ {
-			// Each has a selector and a toleration of its own, which is the worst case for what the auditor remembers.
-			summary.Add(auditor.Pod(unschedulable(strconv.Itoa(i), tolerates("gpu=v"+strconv.Itoa(i))))...)
+			// Each has a selector, a toleration and a Job of its own, which is the worst case for what the auditor remembers.
+			own := strconv.Itoa(i)
+			summary.Add(auditor.Pod(ownedBy("batch/v1", "Job", own, unschedulable(own, tolerates("gpu=v"+own))))...)
 		}
 		runtime.GC()
 		var stats runtime.MemStats

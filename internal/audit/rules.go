@@ -23,6 +23,7 @@ type rules struct {
 
 type parsedRule struct {
 	v1alpha1.CleanupRule
+	// namespaces is nil if the selector cannot be parsed.
 	namespaces labels.Selector
 }
 
@@ -47,8 +48,8 @@ func newRules(policy *v1alpha1.TaintPolicy) rules {
 		if r.NamespaceSelector != nil {
 			var err error
 			if namespaces, err = r.NamespaceSelector.Parse(); err != nil {
-				parsed.fault = fmt.Errorf("spec.orphanedTolerations[%d] counts for nothing: namespaceSelector: %w", i, err)
-				continue
+				parsed.fault = fmt.Errorf("spec.orphanedTolerations[%d] removes nothing, and spares its keys in every namespace: namespaceSelector: %w", i, err)
+				namespaces = nil
 			}
 		}
 		parsed.tolerations = append(parsed.tolerations, parsedRule{r.CleanupRule, namespaces})
@@ -56,7 +57,7 @@ func newRules(policy *v1alpha1.TaintPolicy) rules {
 	return parsed
 }
 
-// PolicyFault says why one of the policy's rules is set aside, if one is. The others still count.
+// PolicyFault says why one of the policy's rules cannot act, if one cannot. The others still count.
 func (a *Auditor) PolicyFault() error { return a.rules.fault }
 
 func (r rules) expects(key string) bool {
@@ -64,11 +65,13 @@ func (r rules) expects(key string) bool {
 }
 
 // closest returns the rule that names the key most closely: in full, or else by the longest prefix. The first wins a tie.
-// Nil labels are those of a namespace that was not read, which no selector may be taken to match.
+// Nil labels are those of a namespace that was not read. A rule that may or may not be for the namespace removes
+// nothing, yet counts, since it may be the exception to a wider one.
 func closest(among []parsedRule, key string, namespace labels.Set, otherwise rule) rule {
 	best, bestScore := otherwise, 0
 	for _, r := range among {
-		if !r.namespaces.Empty() && (namespace == nil || !r.namespaces.Matches(namespace)) {
+		sure := r.namespaces != nil && (r.namespaces.Empty() || namespace != nil)
+		if sure && !r.namespaces.Matches(namespace) {
 			continue
 		}
 		for _, pattern := range r.Keys {
@@ -82,7 +85,7 @@ func closest(among []parsedRule, key string, namespace labels.Set, otherwise rul
 			// A policy read from a file has passed no schema.
 			olderThan, err := r.OlderThan.Parse()
 			named := pattern != "*"
-			best, bestScore = rule{olderThan, named, named && err == nil && r.Action == v1alpha1.CleanupRemove}, score
+			best, bestScore = rule{olderThan, named, sure && named && err == nil && r.Action == v1alpha1.CleanupRemove}, score
 		}
 	}
 	return best

@@ -228,6 +228,30 @@ func TestARuleWithABadSelectorIsNamedAndRemovesNothing(t *testing.T) {
 	NewWithT(t).Expect(auditor.Orphans(workload(d))).To(BeEmpty())
 }
 
+func TestAnExceptionThatCannotBeJudgedStillSpares(t *testing.T) {
+	for name, tc := range map[string]struct {
+		label      string
+		namespaces map[string]labels.Set
+		goes       []int
+	}{
+		"for other namespaces":   {"env", map[string]labels.Set{"shop": {"env": "dev"}}, []int{0, 1}},
+		"with a bad selector":    {"a..b/c", map[string]labels.Set{"shop": {"env": "dev"}}, []int{1}},
+		"in an unread namespace": {"env", nil, []int{1}},
+	} {
+		c, d := busyCluster(), deployment(tolerates("old-pool"), tolerates("old-rack"))
+		c.Namespaces = tc.namespaces
+		c.Ages.SeeOrphans(d.UID, d.Spec.Template.Spec.Tolerations, now)
+		c.Policy.Spec.OrphanedTolerations = []v1alpha1.TolerationCleanupRule{
+			{CleanupRule: ruleOf(v1alpha1.CleanupRemove, "0s", "old-*")},
+			{
+				CleanupRule:       ruleOf(v1alpha1.CleanupReport, "0s", "old-pool"),
+				NamespaceSelector: &v1alpha1.Selector{MatchLabels: map[string]v1alpha1.LabelValue{tc.label: "prod"}},
+			},
+		}
+		NewWithT(t).Expect(audit.New(c, now).Orphans(workload(d))).To(Equal(tc.goes), name)
+	}
+}
+
 // Whatever the audit says of a toleration must agree with Kubernetes' matcher.
 func TestVerdictsAgreeWithTheMatcher(t *testing.T) {
 	keys := rapid.SampledFrom([]string{"gpu", "GPU", "pool", "poool", "sla"})

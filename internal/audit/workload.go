@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/taintkeeper/taintkeeper/internal/gitops"
 	"github.com/taintkeeper/taintkeeper/internal/removal"
 )
 
@@ -98,16 +96,6 @@ func newWorkload(kind string, object metav1.Object, path []string, template *cor
 		w.uneditable = err.Error()
 	}
 	return w
-}
-
-func managedBy(object metav1.Object) string {
-	if owners := object.GetOwnerReferences(); len(owners) > 0 {
-		return owners[0].Kind + " " + owners[0].Name
-	}
-	if object.GetLabels()["addonmanager.kubernetes.io/mode"] == "Reconcile" {
-		return "the add-on manager"
-	}
-	return cmp.Or(gitops.ManagedBy(object), object.GetLabels()["app.kubernetes.io/managed-by"])
 }
 
 // Tolerations returns the tolerations as they are written.
