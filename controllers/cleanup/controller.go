@@ -54,6 +54,7 @@ type Cleaner struct {
 	changes   changes
 	sweeps    sweeps
 	edits     edits
+	rights    rights
 	collector collector
 }
 
@@ -175,6 +176,10 @@ func (c *Cleaner) audit(p *pass) {
 		if due(auditor.Node(node)) {
 			p.dueNodes = append(p.dueNodes, node.Name)
 		}
+	}
+	for _, l := range p.cluster.Leases {
+		// A lease spares the taints that it wants even on nodes that it has not taken, where its end changes nothing else.
+		p.wakeAt(l.NextChange(p.now))
 	}
 	for _, w := range p.workloads {
 		if due(auditor.Workload(w.Workload)) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,11 +47,7 @@ type edits struct {
 	last audit.Object
 	// earliest is when the cluster may next be read for an edit.
 	earliest time.Time
-	// allowed is the answer about our rights, as asked at that time for that generation of the policy.
-	allowed    bool
-	asked      time.Time
-	generation int64
-	refused    map[audit.Object]refusal
+	refused  map[audit.Object]refusal
 }
 
 type refusal struct {
@@ -84,44 +79,6 @@ func (c *Cleaner) removeOrphans(ctx context.Context, p *pass) {
 	if err := c.edit(ctx, next.Object); err != nil {
 		p.troubles = append(p.troubles, incomplete(err))
 	}
-}
-
-// mayEdit asks whether the opt-in role is there, if a rule needs it, so that status can say so before anything is due.
-func (c *Cleaner) mayEdit(ctx context.Context, p *pass) bool {
-	policy, e := p.cluster.Policy, &c.edits
-	if policy == nil || !slices.ContainsFunc(policy.Spec.OrphanedTolerations,
-		func(r v1alpha1.TolerationCleanupRule) bool { return r.Action == v1alpha1.CleanupRemove }) {
-		e.asked = time.Time{}
-		return false
-	}
-	if e.asked.IsZero() || e.generation != policy.Generation || !e.allowed && p.now.Sub(e.asked) >= retryAfter {
-		allowed, err := c.askRights(ctx)
-		if err != nil {
-			p.retry(incomplete(err))
-			return false
-		}
-		e.allowed, e.asked, e.generation = allowed, p.now, policy.Generation
-	}
-	if !e.allowed {
-		p.wakeAt(e.asked.Add(retryAfter))
-		p.troubles = append(p.troubles, condition.Stalled("WorkloadEditsNotAllowed", "A rule in orphanedTolerations says Remove, but the operator may not edit workloads. "+
-			"Add the role taintkeeper-workload-edits (config/components/workload-edits), or write action: Report"))
-	}
-	return e.allowed
-}
-
-func (c *Cleaner) askRights(ctx context.Context) (bool, error) {
-	for _, kind := range editable {
-		review := &authorizationv1.SelfSubjectAccessReview{}
-		review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{Verb: "patch", Group: kind.group, Resource: kind.resource}
-		if err := c.client.Create(ctx, review); err != nil {
-			return false, fmt.Errorf("asking for the right to edit workloads: %w", err)
-		}
-		if !review.Status.Allowed {
-			return false, nil
-		}
-	}
-	return true, nil
 }
 
 // next picks among the workloads that are due. Sound ones come first, since a rollout that never ends holds up the rest.
@@ -198,11 +155,24 @@ func (c *Cleaner) edit(ctx context.Context, name audit.Object) error {
 	auditor := audit.New(live.Cluster, time.Now())
 	unmatched := auditor.Unmatched(w)
 	c.clocks.update(func(record *ages.Record) bool { return record.KeepOrphans(w.UID, unmatched) })
-	if due := auditor.Orphans(w); len(due) > 0 && object.GetDeletionTimestamp() == nil {
+	due, err := c.stillDue(ctx, w, auditor.Orphans(w))
+	if len(due) > 0 && object.GetDeletionTimestamp() == nil {
 		return c.patch(ctx, name, object, removal.Edit{Workload: object, Path: w.Path, Tolerations: slices.Clone(w.Tolerations()), Indexes: due})
 	}
 	c.wake()
-	return nil
+	return err
+}
+
+// stillDue returns those of the tolerations that the watches agree on. Reading a large cluster takes a while, in which
+// they may have brought a pause, another rule or a taint.
+func (c *Cleaner) stillDue(ctx context.Context, w audit.Workload, due []int) ([]int, error) {
+	latest, err := c.begin(ctx)
+	if err != nil || latest.cluster.Policy.Paused() {
+		return nil, err
+	}
+	latest.cluster.Ages = c.clocks.snapshot()
+	agreed := audit.New(latest.cluster, latest.now).Orphans(w)
+	return slices.DeleteFunc(due, func(i int) bool { return !slices.Contains(agreed, i) }), nil
 }
 
 func (c *Cleaner) patch(ctx context.Context, name audit.Object, object client.Object, edit removal.Edit) error {
@@ -222,7 +192,7 @@ func (c *Cleaner) patch(ctx context.Context, name audit.Object, object client.Ob
 		}
 		c.edits.refused[name] = refusal{fmt.Sprintf("Editing %s failed, and will be tried again: %v", name, err), time.Now().Add(refusalPause)}
 		// The role may have been taken away.
-		c.edits.asked = time.Time{}
+		c.rights = rights{}
 		return nil
 	}
 	for _, t := range removed {

@@ -23,6 +23,8 @@ var (
 	// sweepPace and editPace space the live reads that come before removals.
 	sweepPace = pace{2, 0, retryAfter}
 	editPace  = pace{10, 0, time.Minute}
+	// rightsPace spaces the questions about a role that is missing, by how long it has been.
+	rightsPace = pace{1, retryAfter, time.Minute}
 	// routinePace spaces the audits of pods, and eagerPace does after a failure or a change to taints or policies.
 	routinePace = pace{300, 15 * time.Second, time.Hour}
 	eagerPace   = pace{50, 2 * time.Second, 10 * time.Minute}

@@ -26,6 +26,8 @@ const saveRate = 8 << 10
 type store struct {
 	// loaded is false while the stored ages cannot be read. Nothing is then removed, and they are not overwritten.
 	loaded bool
+	// restored is true once the stored ages have been taken in. From then on those in memory are the newer.
+	restored bool
 	// empty is true if what is stored holds no age.
 	empty bool
 	// behind is true if the ages in memory have changed since they were saved.
@@ -43,6 +45,10 @@ func (c *Cleaner) loadAges(ctx context.Context) {
 	defer cancel()
 	stored, err := c.reader.Ages(ctx)
 	empty, differs := stored.Empty(), false
+	if err == nil && c.store.restored {
+		c.store = store{loaded: true, restored: true, empty: empty, behind: true}
+		return
+	}
 	if err == nil && slices.ContainsFunc(c.View.Nodes(), func(node *ledger.Node) bool { return len(ages.Tracked(node)) > 0 }) {
 		err = c.reader.Nodes(ctx, func(node *ledger.Node, last ages.Write) {
 			differs = stored.Resume(node, last, stored.Saved) || differs
@@ -53,7 +59,7 @@ func (c *Cleaner) loadAges(ctx context.Context) {
 		return
 	}
 	c.clocks.restore(stored, differs, c.View)
-	c.store = store{loaded: true, empty: empty}
+	c.store = store{loaded: true, restored: true, empty: empty}
 }
 
 func (s *store) unload(ctx context.Context, err error) {
@@ -91,7 +97,7 @@ func (c *Cleaner) saveAges(ctx context.Context, p *pass) {
 	switch {
 	case !s.loaded:
 		p.troubles = append(p.troubles, condition.Stalled("AgesUnreadable", fmt.Sprintf(
-			"Nothing is removed: %v. If the ConfigMap is damaged or from a newer release, delete it to count the ages afresh", s.failure)))
+			"Nothing is removed: %v. If the ConfigMap is damaged or from a newer release, delete it", s.failure)))
 	case s.failure != nil:
 		p.troubles = append(p.troubles, condition.Stalled("AgesNotSaved", fmt.Sprintf("Ages will not survive a restart: %v", s.failure)))
 	}

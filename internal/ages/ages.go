@@ -1,5 +1,5 @@
 // Package ages keeps track of how long each taint has been on its node, and how long each toleration has matched
-// nothing. Kubernetes records neither. An age may be too short, never too long, so that no rule acts early.
+// nothing. Kubernetes records neither. Any sign of a break starts an age again, so that no rule acts early.
 package ages
 
 import (

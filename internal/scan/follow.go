@@ -19,8 +19,8 @@ type Follower interface {
 	Listed()
 }
 
-// Follow lists the objects in pages and then passes on each change, until the watch cannot be resumed. An informer
-// would hold the whole list at once.
+// Follow lists the objects in pages and then passes on each change, until the watch cannot be resumed. A watch that
+// has expired, as after a restart of the API server, is no failure. An informer would hold the whole list at once.
 func (r Resource) Follow(ctx context.Context, follower Follower) error {
 	version, err := r.each(ctx, follower.Set)
 	if err != nil {
@@ -35,7 +35,11 @@ func (r Resource) Follow(ctx context.Context, follower Follower) error {
 	for event := range watcher.ResultChan() {
 		switch event.Type {
 		case watch.Error:
-			return fmt.Errorf("watching %s: %w", r.Name, apierrors.FromObject(event.Object))
+			err := apierrors.FromObject(event.Object)
+			if apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
+				return nil
+			}
+			return fmt.Errorf("watching %s: %w", r.Name, err)
 		case watch.Deleted:
 			follower.Delete(event.Object)
 		default:

@@ -2,6 +2,8 @@ package cleanup_test
 
 import (
 	"context"
+	"crypto/rand"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -47,6 +49,21 @@ func removalOf(ctx context.Context, nodes *fixture.History[*corev1.Node], taint 
 func storedAges(ctx context.Context) (map[string]int64, error) {
 	record, err := reader().Ages(ctx)
 	return record.Taints["worker-1"], err
+}
+
+// incompressibleTaints gives a node taints whose ages take about 200 KiB, packed.
+func incompressibleTaints(node *corev1.Node) {
+	noise := func(words int, between string) string {
+		parts := make([]string, words)
+		for i := range parts {
+			parts[i] = strings.ToLower(rand.Text())
+		}
+		return strings.Join(parts, between)
+	}
+	for range 1000 {
+		node.Spec.Taints = append(node.Spec.Taints,
+			corev1.Taint{Key: noise(9, ".") + "/" + noise(2, ""), Value: noise(2, ""), Effect: corev1.TaintEffectPreferNoSchedule})
+	}
 }
 
 var _ = Describe("Stale taints", func() {
@@ -169,6 +186,23 @@ var _ = Describe("Stale taints", func() {
 		env.Create(ctx, removingTaints("0s", "old"))
 		Eventually(ctx, health).Should(MatchRegexp(`^AgesNotSaved: .*over quota`))
 		Eventually(ctx, env.Taints("worker-1")).Should(ConsistOf("unnamed:NoSchedule"))
+	})
+
+	It("still go while their ages are too many to store, and no old record is left to mislead a restart", func(ctx SpecContext) {
+		editWorker(ctx, fixture.Tainted(old))
+		Eventually(ctx, storedAges).Should(HaveKey(old))
+		env.Create(ctx, removingTaints("0s", "due"))
+		crowded := env.CreateNodes(ctx, "crowded", 6, incompressibleTaints)
+		Eventually(ctx, health).Should(MatchRegexp(`^AgesNotSaved: .*more than 1000 KiB`))
+		Expect(storedAges(ctx)).To(BeEmpty())
+
+		editWorker(ctx, fixture.Tainted("due:NoSchedule"))
+		Eventually(ctx, env.Taints("worker-1")).Should(ConsistOf(old))
+		for _, name := range crowded {
+			env.EditNode(ctx, name, func(node *corev1.Node) { node.Spec.Taints = nil })
+		}
+		Eventually(ctx, storedAges).Should(HaveKey(old))
+		Eventually(ctx, health).Should(HavePrefix("InForce"))
 	})
 
 	It("stay while the stored ages are from a newer release, which are not overwritten", func(ctx SpecContext) {

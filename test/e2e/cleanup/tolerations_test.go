@@ -154,6 +154,45 @@ var _ = Describe("Orphaned tolerations", func() {
 		Expect(must(removal.Read(must(suite.Live(env, web)(ctx)))).Time).To(BeTemporally(">=", lastMatched.Add(3*time.Second)))
 	})
 
+	It("do not get an old age back after the stored ages were unreadable for a while", func(ctx SpecContext) {
+		allowEdits(ctx)
+		web := deploymentWith("web", 0, orphan)
+		env.Create(ctx, web, removingTolerations("1h", "old-pool"))
+		since := func(ctx context.Context) (time.Time, error) {
+			record, err := reader().Ages(ctx)
+			return record.OrphanSince(web.UID, fixture.Toleration(orphan)), err
+		}
+		Eventually(ctx, since).ShouldNot(BeZero())
+		heal := env.Operator.Proxy.On("get", "configmaps", cluster.Action{Refuse: apierrors.NewServiceUnavailable("busy")})
+		editWorker(ctx, fixture.Tainted(orphan))
+		Eventually(ctx, health).Should(HavePrefix("AgesUnreadable"))
+		lastMatched := editWorker(ctx, fixture.Untainted(orphan))
+		Eventually(ctx, findings).Should(ConsistOf(HavePrefix("unmatched-toleration")))
+		heal()
+		Eventually(ctx, since).Should(BeTemporally(">=", lastMatched))
+	})
+
+	It("stay under a pause that comes while the cluster is being read for the edit", func(ctx SpecContext) {
+		allowEdits(ctx)
+		web := deploymentWith("web", 0, orphan)
+		reading, paused := make(chan struct{}, 10), make(chan struct{})
+		env.Operator.Proxy.Intercept(func(r cluster.Request) cluster.Action {
+			if r.Is("get", "deployments") && r.Namespace == web.Namespace {
+				reading <- struct{}{}
+				<-paused
+			}
+			return cluster.Action{}
+		})
+		env.Create(ctx, web, removingTolerations("0s", "old-pool"))
+		Eventually(reading).Should(Receive())
+		pause(ctx, true)
+		// Nothing outside the operator shows when its watch has brought the pause.
+		Consistently(ctx, tolerationsOf(web)).WithTimeout(3 * time.Second).Should(ConsistOf(orphan))
+		close(paused)
+		Eventually(ctx, health).Should(HavePrefix("Paused"))
+		Expect(tolerationsOf(web)(ctx)).To(ConsistOf(orphan))
+	})
+
 	It("are judged on a fresh read, which sees a taint that the watch has yet to show", func(ctx SpecContext) {
 		allowEdits(ctx)
 		web := deploymentWith("web", 0, orphan, "gone")
