@@ -39,6 +39,12 @@ var workloads = []workload{
 	{name: "plugin", run: runPlugin},
 	{name: "memory", run: memoryWorkload{nodes: 1000, emptied: 1, limitMiB: 64}.run},
 	{name: "memory-largest", onRequest: true, run: memoryWorkload{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
+	{name: "many-leases", onRequest: true, run: shape{5000, "%d leases of one node", leaseEachNode}.run},
+	{name: "busy-nodes", onRequest: true, run: shape{1000, "%d nodes that post status", taintBusyNodes}.run},
+	{name: "one-budget", onRequest: true, run: shape{200, "%d pods under one budget", emptyUnderBudgets(math.MaxInt)}.run},
+	{name: "many-budgets", onRequest: true, run: shape{2000, "%d budgets of one pod", emptyUnderBudgets(1)}.run},
+	{name: "many-windows", onRequest: true, run: shape{100, "%d windows of three nodes", rollManyWindows}.run},
+	{name: "large-roll", onRequest: true, run: shape{1000, "%d nodes, a tenth at a time", rollManyNodes}.run},
 }
 
 // bench is the settings of a run, and its results so far.
@@ -55,11 +61,11 @@ type bench struct {
 
 func main() {
 	b := &bench{}
-	only := flag.String("only", "", "The workloads to run, with commas: "+strings.Join(names(workloads), ", ")+". By default, all but memory-largest.")
+	only := flag.String("only", "", "The workloads to run, with commas: "+strings.Join(names(workloads), ", ")+". By default, those before memory-largest.")
 	flag.IntVar(&b.runs, "runs", 3, "How many times to measure. The table gives the median.")
 	flag.Float64Var(&b.scale, "scale", 1, "Multiplies the numbers of nodes, pods and samples. The targets are meant for 1.")
 	flag.BoolVar(&b.noStock, "no-stock", false, "Leave out the stock baselines, which take the longest.")
-	flag.StringVar(&b.profileDir, "profile", "", "Write CPU and heap profiles of the operator to this folder. It slows the operator.")
+	flag.StringVar(&b.profileDir, "profile", "", "Write profiles of the operator and the API server to this folder. It slows both.")
 	flag.Parse()
 	cluster.Main(func(ctx context.Context) error {
 		chosen, err := choose(*only)
