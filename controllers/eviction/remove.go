@@ -34,7 +34,7 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 	if !queued.Delete {
 		budget = queued.Budgets.String()
 	}
-	go e.traffic.admit(s.ctx, budget, func() {
+	go e.traffic.admit(s.ctx, s.node, budget, func() {
 		removal, due := e.stillDue(s, queued)
 		if !due {
 			s.withdraw(queued, nil)

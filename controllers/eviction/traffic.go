@@ -2,6 +2,7 @@ package eviction
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -9,17 +10,20 @@ import (
 const (
 	// maxInFlight bounds a burst. With 200 evictions in flight, the API server drops pod watchers that fall behind.
 	maxInFlight = 64
+	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
+	maxPerNode = 16
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
 )
 
-// traffic admits requests first come, first served: a bounded number in all, and one at a time for each budget,
+// traffic admits requests first come, first served: a bounded number in all and for each node, and one at a time for each budget,
 // because the API server makes evictions that collide on a budget wait half a second.
 type traffic struct {
 	slots chan struct{}
 
-	mu    *sync.Mutex
+	mu *sync.Mutex
+	// lanes are named for a node or for a budget, which has a slash in its name.
 	lanes map[string]*lane
 }
 
@@ -33,10 +37,11 @@ func newTraffic() traffic {
 }
 
 // admit runs send when its turn comes, unless the context ends first. The budget is "" for a request that spends none.
-func (t traffic) admit(ctx context.Context, budget string, send func()) {
-	gates := []chan struct{}{t.slots}
+func (t traffic) admit(ctx context.Context, node, budget string, send func()) {
+	gates := []chan struct{}{t.join(node, maxPerNode), t.slots}
+	defer t.leave(node)
 	if budget != "" {
-		gates = []chan struct{}{t.join(budget), t.slots}
+		gates = slices.Insert(gates, 0, t.join(budget, 1))
 		defer t.leave(budget)
 	}
 	passed := 0
@@ -58,20 +63,20 @@ func (t traffic) admit(ctx context.Context, budget string, send func()) {
 	send()
 }
 
-func (t traffic) join(budget string) chan struct{} {
+func (t traffic) join(name string, width int) chan struct{} {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.lanes[budget] == nil {
-		t.lanes[budget] = &lane{turn: make(chan struct{}, 1)}
+	if t.lanes[name] == nil {
+		t.lanes[name] = &lane{turn: make(chan struct{}, width)}
 	}
-	t.lanes[budget].users++
-	return t.lanes[budget].turn
+	t.lanes[name].users++
+	return t.lanes[name].turn
 }
 
-func (t traffic) leave(budget string) {
+func (t traffic) leave(name string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.lanes[budget].users--; t.lanes[budget].users == 0 {
-		delete(t.lanes, budget)
+	if t.lanes[name].users--; t.lanes[name].users == 0 {
+		delete(t.lanes, name)
 	}
 }

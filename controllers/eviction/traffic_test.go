@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -9,7 +10,7 @@ import (
 )
 
 // peaks sends requests that each take this long, and returns how many were in flight at most, and the time for all.
-func peaks(t *testing.T, budgets []string, each time.Duration) (peak int32, total time.Duration) {
+func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak int32, total time.Duration) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var (
@@ -24,9 +25,9 @@ func peaks(t *testing.T, budgets []string, each time.Duration) (peak int32, tota
 			peak = max(peak, inFlight)
 		}
 		traffic, began := newTraffic(), time.Now()
-		for _, budget := range budgets {
+		for i, budget := range budgets {
 			group.Go(func() {
-				traffic.admit(t.Context(), budget, func() {
+				traffic.admit(t.Context(), fmt.Sprint("node-", i%nodes), budget, func() {
 					count(1)
 					<-time.After(each)
 					count(-1)
@@ -43,19 +44,22 @@ func peaks(t *testing.T, budgets []string, each time.Duration) (peak int32, tota
 }
 
 func TestABurstIsBounded(t *testing.T) {
-	if peak, _ := peaks(t, make([]string, 500), 100*time.Millisecond); peak != maxInFlight {
+	if peak, _ := peaks(t, 10, make([]string, 500), 100*time.Millisecond); peak != maxInFlight {
 		t.Errorf("%d requests were in flight, want %d", peak, maxInFlight)
+	}
+	if peak, _ := peaks(t, 1, make([]string, 500), 100*time.Millisecond); peak != maxPerNode {
+		t.Errorf("%d requests were in flight for one node, want %d", peak, maxPerNode)
 	}
 }
 
 func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
-	if peak, _ := peaks(t, slices.Repeat([]string{"a", "b"}, 50), 100*time.Millisecond); peak != 2 {
+	if peak, _ := peaks(t, 10, slices.Repeat([]string{"a", "b"}, 50), 100*time.Millisecond); peak != 2 {
 		t.Errorf("%d requests were in flight, want one for each of 2 budgets", peak)
 	}
 }
 
 func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
-	if _, total := peaks(t, make([]string, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
+	if _, total := peaks(t, 10, make([]string, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
 		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
 	}
 }

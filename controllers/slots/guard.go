@@ -66,7 +66,13 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 	judge := func(q wake.Queue) { q.AddAfter(everything, time.Duration(g.rest.Load())) }
 	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").
 		WatchesRawSource(v.Source(view.Handlers{
-			Node:   func(q wake.Queue, _, _ *ledger.Node) { judge(q) },
+			Node: func(q wake.Queue, before, after *ledger.Node) {
+				if g.foresaw(before, after) {
+					q.AddAfter(everything, claimCheck)
+				} else {
+					judge(q)
+				}
+			},
 			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { judge(q) },
 			Lease: func(q wake.Queue, before, after *lease.Lease) {
 				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
@@ -75,6 +81,16 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 			},
 		})).
 		Complete(g)
+}
+
+// foresaw reports whether a change to a node is the write of a grant, which the verdicts have counted already.
+func (g *Guard) foresaw(before, after *ledger.Node) bool {
+	if before == nil || after == nil || len(after.Ledger.Holds) != len(before.Ledger.Holds)+1 {
+		return false
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.claims[after.Name].resourceVersion == before.ResourceVersion
 }
 
 // Reconcile judges every lease afresh.

@@ -40,11 +40,7 @@ func NeedsGrant(l *lease.Lease, node *ledger.Node) bool {
 // UsesGrant reports whether a grant would change the lease's hold on the node. One that an obstacle makes useless
 // would only keep a slot from other leases. Holders are the other leases that the node's ledger names.
 func UsesGrant(l *lease.Lease, node *ledger.Node, holders []*lease.Lease, now time.Time) bool {
-	mayBeObstructed := func(t v1alpha1.Taint) bool {
-		return t.Key == corev1.TaintNodeOutOfService ||
-			slices.ContainsFunc(node.Spec.Taints, func(other corev1.Taint) bool { return other.Key == string(t.Key) })
-	}
-	if len(node.Ledger.Holds) == 0 && !slices.ContainsFunc(l.Spec.Taints, mayBeObstructed) {
+	if !MayBeObstructed(l, node) {
 		return true
 	}
 	planned := func(granted ...string) ledger.Hold {
@@ -53,6 +49,16 @@ func UsesGrant(l *lease.Lease, node *ledger.Node, holders []*lease.Lease, now ti
 		return hold
 	}
 	return !reflect.DeepEqual(planned(l.Name), planned())
+}
+
+// MayBeObstructed is false if no plan could report an obstacle for the lease on the node, which is the usual case
+// and much quicker to tell.
+func MayBeObstructed(l *lease.Lease, node *ledger.Node) bool {
+	contested := func(t v1alpha1.Taint) bool {
+		return t.Key == corev1.TaintNodeOutOfService ||
+			slices.ContainsFunc(node.Spec.Taints, func(other corev1.Taint) bool { return other.Key == string(t.Key) })
+	}
+	return node.Unreadable != nil || len(node.Ledger.Holds) > 0 || slices.ContainsFunc(l.Spec.Taints, contested)
 }
 
 func disruptsMore(l *lease.Lease, hold ledger.Hold) bool {

@@ -66,9 +66,11 @@ func (s *survey) add(l *lease.Lease, node Node, now time.Time) {
 	} else if !h.Evicts() || h.Drained() {
 		return
 	}
-	// The writer's own plan says what stands in its way. A plan that fails shows up as the writer's failure.
-	plan, _ := hold.Make(hold.Input{Node: node.Node, Leases: node.Leases(), Granted: sets.New(l.Name)}, now)
-	s.blockers = append(s.blockers, plan.Obstacles[l.Name]...)
+	if wanted && hold.MayBeObstructed(l, node.Node) {
+		// The writer's own plan says what stands in its way. A plan that fails shows up as the writer's failure.
+		plan, _ := hold.Make(hold.Input{Node: node.Node, Leases: node.Leases(), Granted: sets.New(l.Name)}, now)
+		s.blockers = append(s.blockers, plan.Obstacles[l.Name]...)
+	}
 	if node.Failure.Message != "" {
 		s.addFailure(l, node, now)
 	}

@@ -55,6 +55,9 @@ type request struct {
 // the operator died halfway through writing a grant.
 func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	requests := gather(cluster, now)
+	if len(requests) == 0 {
+		return nil
+	}
 	slices.SortFunc(requests, func(a, b *request) int {
 		return cmp.Or(min(b.held+len(b.recovered), 1)-min(a.held+len(a.recovered), 1), lease.CompareAge(a.Lease, b.Lease))
 	})
