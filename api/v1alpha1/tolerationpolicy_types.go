@@ -194,7 +194,7 @@ const ConditionNodesMatch = "NodesMatch"
 type TolerationPolicyStatus struct {
 	Observed `json:",inline"`
 
-	// Exclusion is the action that is registered against outsiders. It is Warn while a Deny is held back.
+	// Exclusion is the action that is registered against outsiders. It is Warn while a new Deny is held back.
 	// +optional
 	Exclusion ExclusiveAction `json:"exclusion,omitempty"`
 
@@ -204,11 +204,37 @@ type TolerationPolicyStatus struct {
 	// +kubebuilder:validation:MaxItems=20
 	NamespacesToExempt []string `json:"namespacesToExempt,omitempty"`
 
-	// VettedDeny is a digest of the members, taints and exemptions with which Deny was found to refuse no running
-	// DaemonSet. While they stay the same, a DaemonSet that comes later cannot turn the Deny into a warning.
+	// VettedDeny has the terms on which outsiders are refused. They follow the spec, unless an edit would refuse a
+	// running DaemonSet that they admit. Neither an edit nor a DaemonSet that comes later turns them into a warning.
 	// +optional
-	// +kubebuilder:validation:MaxLength=64
-	VettedDeny string `json:"vettedDeny,omitempty"`
+	VettedDeny *DenyTerms `json:"vettedDeny,omitempty"`
+}
+
+// DenyTerms are members, exemptions and taints that were checked against the running DaemonSets.
+type DenyTerms struct {
+	Membership `json:",inline"`
+
+	// ExemptNamespaces may tolerate the taints without being members.
+	// +optional
+	// +listType=atomic
+	ExemptNamespaces []string `json:"exemptNamespaces,omitempty"`
+
+	// Taints are those that outsiders may not tolerate.
+	// +listType=atomic
+	Taints []DeniedTaint `json:"taints"`
+}
+
+// DeniedTaint is a taint that outsiders may not tolerate.
+type DeniedTaint struct {
+	// Key is the taint's key.
+	Key string `json:"key"`
+
+	// Value is the taint's value, or * for every value.
+	// +optional
+	Value string `json:"value,omitempty"`
+
+	// Effect is the taint's effect.
+	Effect corev1.TaintEffect `json:"effect"`
 }
 
 // TolerationPolicyList is a list of policies.

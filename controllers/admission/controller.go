@@ -119,8 +119,8 @@ func (r *reconciler) report(ctx context.Context, objects []v1alpha1.TolerationPo
 		errs = append(errs, r.writeStatus(ctx, policy.TolerationPolicy, policy.NextStatus(admission, nodes, now)))
 	}
 	for i := range objects {
-		if why := set.Rejected[objects[i].Name]; why != nil {
-			errs = append(errs, r.writeStatus(ctx, &objects[i], pool.RejectedStatus(&objects[i], why, now)))
+		if set.Rejected[objects[i].Name] != nil {
+			errs = append(errs, r.writeStatus(ctx, &objects[i], set.RejectedStatus(&objects[i], now)))
 		}
 	}
 	return errors.Join(errs...)

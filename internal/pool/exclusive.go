@@ -9,13 +9,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
 // AnyValue stands in a Reach for every value. No taint can have it.
 const AnyValue = "*"
-
-var allEffects = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
 
 // Reach is the taints of one key and effect that a policy tolerates: those with one value, or with AnyValue.
 type Reach struct {
@@ -31,6 +30,15 @@ func (r Reach) WithValue(value string) Reach { return Reach{r.Key, value, r.Effe
 
 func (r Reach) taint() *corev1.Taint {
 	return &corev1.Taint{Key: r.Key, Value: r.Value, Effect: r.Effect}
+}
+
+// toleration returns one that matches exactly the reach.
+func (r Reach) toleration() v1alpha1.Toleration {
+	t := v1alpha1.Toleration{Key: v1alpha1.LabelKey(r.Key), Value: v1alpha1.LabelValue(r.Value), Effect: r.Effect}
+	if r.Value == AnyValue {
+		t.Operator, t.Value = corev1.TolerationOpExists, ""
+	}
+	return t
 }
 
 // overlap returns the part of the reach that a pod's toleration matches.
@@ -55,7 +63,7 @@ func (p *Policy) Reaches() []Reach {
 		if t.Operator == corev1.TolerationOpExists {
 			value = AnyValue
 		}
-		for _, effect := range allEffects {
+		for _, effect := range taint.Effects {
 			reach := Reach{string(t.Key), value, effect}
 			if (t.Effect == "" || t.Effect == effect) && !slices.Contains(reaches, reach) {
 				reaches = append(reaches, reach)
@@ -74,8 +82,11 @@ type Claim struct {
 
 // Holder returns the policy that speaks for the claim: the first that denies, or else the first.
 func (c Claim) Holder() *Policy {
-	return c.Policies[max(0, slices.IndexFunc(c.Policies, func(p *Policy) bool { return p.Denying }))]
+	return c.Policies[max(0, slices.IndexFunc(c.Policies, func(p *Policy) bool { return p.denies(c.Reach) }))]
 }
+
+// Denied reports whether outsiders are refused, not just warned.
+func (c Claim) Denied() bool { return c.Holder().denies(c.Reach) }
 
 // Message tells an outsider whom to ask. It is one line, whatever the owner's name holds.
 func (c Claim) Message() string {
@@ -84,16 +95,26 @@ func (c Claim) Message() string {
 		c.Reach, holder.Name, holder.Spec.Owner)
 }
 
-func (s *Set) indexTaints() {
-	s.Grants = map[Reach][]*Policy{}
+// indexTaints fills in Grants and Claims. Without standing, it takes each edit that is held back as accepted.
+func (s *Set) indexTaints(standing bool) {
+	s.Grants, s.Claims = map[Reach][]*Policy{}, nil
 	claimed := map[Reach][]*Policy{}
-	for _, policy := range s.Policies {
-		for _, reach := range policy.Reaches() {
-			s.Grants[reach] = append(s.Grants[reach], policy)
-			if policy.Spec.Exclusive != nil {
-				claimed[reach] = append(claimed[reach], policy)
+	add := func(granting, claiming *Policy) {
+		for _, reach := range granting.Reaches() {
+			s.Grants[reach] = append(s.Grants[reach], granting)
+			if claiming.Spec.Exclusive != nil && !slices.Contains(claimed[reach], claiming) {
+				claimed[reach] = append(claimed[reach], claiming)
 			}
 		}
+	}
+	for _, policy := range s.Policies {
+		add(policy, policy)
+		if standing && policy.standing != nil {
+			add(policy.standing, policy)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.remnants)) {
+		add(s.remnants[name], s.remnants[name])
 	}
 	for _, reach := range slices.SortedFunc(maps.Keys(claimed), CompareReaches) {
 		s.Claims = append(s.Claims, Claim{reach, claimed[reach]})
@@ -114,7 +135,7 @@ func (s *Set) granted(pod *corev1.Pod, namespace labels.Set, reach Reach) bool {
 }
 
 // Trespasses returns the exclusive taints that the pod tolerates with no right to. This is admission's verdict on a
-// new pod: it is refused if a claim's Holder is Denying, and otherwise warned.
+// new pod: it is refused if a claim is Denied, and otherwise warned.
 func (s *Set) Trespasses(pod *corev1.Pod, namespace labels.Set) []Claim {
 	if s.Spares(pod) {
 		return nil

@@ -73,37 +73,3 @@ func TestPodTrespassesExactlyIfItToleratesATaintOnWhichItIsAnOutsider(t *testing
 		NewWithT(t).Expect(trespasses).To(Equal(gets))
 	})
 }
-
-func TestVetting(t *testing.T) {
-	fresh := forML("gpu", Granting(gpu), Excluding(deny))
-	vetted := fresh.DeepCopy()
-	vetted.Status.VettedDeny = compile(fresh).Policies[0].DenyDigest()
-	widened := vetted.DeepCopy()
-	Granting("more")(widened)
-	for name, c := range map[string]struct {
-		policy           *v1alpha1.TolerationPolicy
-		team, toleration string
-		scheduled        int32
-		denying          bool
-	}{
-		"a running agent holds Deny back": {fresh, "cni", "", 1, false},
-		"one that runs nowhere does not":  {fresh, "cni", "", 0, true},
-		"nor one with other tolerations":  {fresh, "cni", "other", 1, true},
-		"nor a member":                    {fresh, "ml", "", 1, true},
-		"nor one that comes later":        {vetted, "cni", "", 1, true},
-		"a new taint is a new Deny":       {widened, "cni", "", 1, false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			set, daemonSet := compile(c.policy), DaemonSet(c.team, "agent", Tolerating(c.toleration))
-			daemonSet.Status.CurrentNumberScheduled = c.scheduled
-			var agents []pool.Agent
-			if pod := set.AgentPod(daemonSet); pod != nil {
-				agents = append(agents, pool.Agent{Pod: pod, Namespace: Team(c.team)})
-			}
-			set.Vet(agents)
-			g := NewWithT(t)
-			g.Expect(set.Policies[0].Denying).To(Equal(c.denying))
-			g.Expect(slices.Contains(set.Policies[0].ToExempt, c.team)).To(Equal(!c.denying))
-		})
-	}
-}

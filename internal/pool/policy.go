@@ -22,10 +22,13 @@ var KubernetesKeyPrefixes = []string{"node.kubernetes.io/", "node.cloudprovider.
 type Policy struct {
 	*v1alpha1.TolerationPolicy
 
-	// Denying is true when outsiders are refused, not just warned: the policy says Deny, and has been vetted.
+	// Denying is true when the policy says Deny, and has been vetted as it is now written.
 	Denying bool
 	// ToExempt are the namespaces whose DaemonSets hold a Deny back, once Set.Vet has looked.
 	ToExempt []string
+
+	// standing is the remnant of a Deny whose edit has not passed vetting, or nil.
+	standing *Policy
 
 	namespaces, pods, nodes labels.Selector
 }
@@ -50,7 +53,7 @@ func parse(object *v1alpha1.TolerationPolicy) (*Policy, error) {
 	if spec.Exclusive != nil && slices.ContainsFunc(spec.Tolerations, hasKubernetesKey) {
 		return nil, errors.New("spec.exclusive: Kubernetes' own keys cannot be exclusive")
 	}
-	policy.Denying = policy.WantsDeny() && object.Status.VettedDeny == policy.DenyDigest()
+	policy.recall()
 	return policy, nil
 }
 
@@ -94,9 +97,6 @@ func (p *Policy) Exemptions() []string {
 	}
 	return p.Spec.Exclusive.ExemptNamespaces
 }
-
-// DenyDigest changes with whatever decides whom the policy refuses.
-func (p *Policy) DenyDigest() string { return Digest([]byte(p.terms())) }
 
 // terms spells out members, taints and exemptions: all of a policy that reaches the API server's admission objects.
 func (p *Policy) terms() string {

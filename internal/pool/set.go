@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -20,7 +21,7 @@ const SparedPrefix = "openshift-"
 type Set struct {
 	// Policies are those that count, the one that wins a disagreement first.
 	Policies []*Policy
-	// Rejected says, by name, why each of the others counts for nothing.
+	// Rejected says, by name, why each of the others is set aside.
 	Rejected map[string]error
 	// Spared are the namespaces that no policy touches, beside those with SparedPrefix.
 	Spared []string
@@ -28,20 +29,26 @@ type Set struct {
 	Claims []Claim
 	// Grants are, for each reach, the policies that tolerate it.
 	Grants map[Reach][]*Policy
+
+	// remnants are what stands of the Deny of rejected policies, by name. They exclude, and give pods nothing.
+	remnants map[string]*Policy
 }
 
 // Compile parses the policies. One that is invalid, or past a limit, is set aside and affects no other.
 // ownNamespaces are the operator's namespace and its work namespace.
 func Compile(policies []v1alpha1.TolerationPolicy, ownNamespaces ...string) *Set {
-	set := &Set{Rejected: map[string]error{}, Spared: append([]string{"kube-system"}, ownNamespaces...)}
+	set := &Set{Rejected: map[string]error{}, remnants: map[string]*Policy{}, Spared: append([]string{"kube-system"}, ownNamespaces...)}
 	room := newRoom()
-	for _, object := range oldestFirst(policies) {
+	for _, object := range bySeniority(policies) {
 		policy, err := parse(object)
 		if err == nil {
 			err = room.take(policy)
 		}
 		if err != nil {
 			set.Rejected[object.Name] = err
+			if left := remnant(object); left != nil && room.take(left) == nil {
+				set.remnants[object.Name] = left
+			}
 			continue
 		}
 		set.Policies = append(set.Policies, policy)
@@ -49,20 +56,33 @@ func Compile(policies []v1alpha1.TolerationPolicy, ownNamespaces ...string) *Set
 	slices.SortFunc(set.Policies, func(a, b *Policy) int {
 		return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(a.Name, b.Name))
 	})
-	set.indexTaints()
+	set.indexTaints(true)
 	return set
 }
 
-// oldestFirst orders policies so that a newcomer never pushes an older one past a limit.
-func oldestFirst(policies []v1alpha1.TolerationPolicy) []*v1alpha1.TolerationPolicy {
+// bySeniority orders policies so that neither a newcomer nor an edit pushes one that is in force past a limit.
+func bySeniority(policies []v1alpha1.TolerationPolicy) []*v1alpha1.TolerationPolicy {
 	sorted := make([]*v1alpha1.TolerationPolicy, len(policies))
 	for i := range policies {
 		sorted[i] = &policies[i]
 	}
 	slices.SortFunc(sorted, func(a, b *v1alpha1.TolerationPolicy) int {
-		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(seniority(a), seniority(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
 	return sorted
+}
+
+// seniority ranks a policy by the verdict on its present spec: accepted, none yet, or rejected.
+func seniority(object *v1alpha1.TolerationPolicy) int {
+	ready := meta.FindStatusCondition(object.Status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case ready == nil || ready.ObservedGeneration != object.Generation:
+		return 1
+	case ready.Reason == reasonRejected:
+		return 2
+	default:
+		return 0
+	}
 }
 
 // Spares reports whether the pod is one that is never changed and never refused.

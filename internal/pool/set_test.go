@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/condition"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	. "github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/fixture/random"
@@ -58,6 +59,25 @@ func TestLimitTurnsAwayTheNewest(t *testing.T) {
 			}
 			NewWithT(t).Expect(compile(all...).Rejected).To(And(HaveLen(1), HaveKeyWithValue("policy-0", MatchError(ContainSubstring(limit)))))
 		})
+	}
+}
+
+func TestEditPastALimitTurnsAwayOnlyTheEditedPolicy(t *testing.T) {
+	g, large := NewWithT(t), ForAccounts(strings.Repeat("a", 30_000))
+	oldest := forML("a", Granting("a"))
+	all := policies{oldest}
+	for i := range pool.MaxTotalBytes / 30_000 {
+		all = append(all, forML(fmt.Sprint("b", i), large))
+	}
+	for i, policy := range compile(all...).Policies {
+		all[i].Status = policy.NextStatus(pool.Admission{Health: condition.Ready(pool.ReasonInForce, "")}, nil, time.Time{})
+	}
+	large(oldest)
+	oldest.Generation++
+	for range 2 {
+		set := compile(all...)
+		g.Expect(set.Rejected).To(And(HaveLen(1), HaveKey("a")))
+		oldest.Status = set.RejectedStatus(oldest, time.Time{})
 	}
 }
 

@@ -22,10 +22,15 @@ type Admission struct {
 }
 
 // RejectedStatus returns the status of a policy that Compile has set aside.
-func RejectedStatus(object *v1alpha1.TolerationPolicy, why error, now time.Time) v1alpha1.TolerationPolicyStatus {
+func (s *Set) RejectedStatus(object *v1alpha1.TolerationPolicy, now time.Time) v1alpha1.TolerationPolicyStatus {
 	status := v1alpha1.TolerationPolicyStatus{Observed: *object.Status.Observed.DeepCopy()}
+	effect := "The policy has no effect: "
+	if left := s.remnants[object.Name]; left != nil {
+		left.recordExclusion(&status)
+		effect = "The policy gives pods nothing, and denies only what it did before the last edit: "
+	}
 	conditions := condition.Observe(&status.Observed, object.Generation, now)
-	conditions.SetHealth(condition.Stalled("Rejected", "The policy has no effect: "+why.Error()))
+	conditions.SetHealth(condition.Stalled(reasonRejected, effect+s.Rejected[object.Name].Error()))
 	conditions.Remove(v1alpha1.ConditionNodesMatch)
 	return status
 }
@@ -56,11 +61,11 @@ func (p *Policy) NextStatus(admission Admission, nodes []*corev1.Node, now time.
 }
 
 func (p *Policy) recordExclusion(status *v1alpha1.TolerationPolicyStatus) {
-	status.Exclusion, status.VettedDeny = "", ""
+	status.Exclusion, status.VettedDeny = "", p.vettedDeny()
 	status.NamespacesToExempt = p.ToExempt[:min(len(p.ToExempt), v1alpha1.MaxListed)]
 	switch {
-	case p.Denying:
-		status.Exclusion, status.VettedDeny = v1alpha1.ExclusiveDeny, p.DenyDigest()
+	case status.VettedDeny != nil:
+		status.Exclusion = v1alpha1.ExclusiveDeny
 	case p.Spec.Exclusive != nil:
 		status.Exclusion = v1alpha1.ExclusiveWarn
 	}
@@ -77,13 +82,17 @@ const (
 	// ReasonInForce is the reason of a policy that is Ready.
 	ReasonInForce      = "InForce"
 	reasonDenyHeldBack = "DenyHeldBack"
+	reasonRejected     = "Rejected"
 )
 
 func (p *Policy) health(admission condition.Health) condition.Health {
 	if admission.Type != v1alpha1.ConditionReady || len(p.ToExempt) == 0 {
 		return admission
 	}
-	return condition.Stalled(reasonDenyHeldBack,
-		"Outsiders are only warned, because Deny would refuse the pods of running DaemonSets; "+
-			"narrow their tolerations, or add their namespaces to exclusive.exemptNamespaces: "+strings.Join(p.ToExempt, ", "))
+	held := "Outsiders are only warned, because Deny"
+	if p.standing != nil {
+		held = "What was denied before the last edit is still denied, but no more, because the edit"
+	}
+	return condition.Stalled(reasonDenyHeldBack, held+" would refuse the pods of running DaemonSets; "+
+		"narrow their tolerations, or add their namespaces to exclusive.exemptNamespaces: "+strings.Join(p.ToExempt, ", "))
 }

@@ -31,22 +31,45 @@ func (s *Set) NeedsVetting() bool { return slices.ContainsFunc(s.Policies, (*Pol
 
 func (p *Policy) unvetted() bool { return p.WantsDeny() && !p.Denying }
 
-// Vet turns on each new Deny that would refuse none of the agents. For the others it sets ToExempt.
+// Vet turns on each new or edited Deny that would refuse none of the agents that it admits now. For the others it
+// sets ToExempt.
 func (s *Set) Vet(agents []Agent) {
 	hit := map[*Policy]sets.Set[string]{}
 	for _, policy := range s.Policies {
 		hit[policy] = sets.New[string]()
 	}
+	asWritten := *s
+	asWritten.indexTaints(false)
 	for _, agent := range agents {
-		for _, claim := range s.Trespasses(agent.Pod, agent.Namespace) {
+		refusing := s.refusing(agent)
+		for _, claim := range asWritten.Trespasses(agent.Pod, agent.Namespace) {
 			for _, policy := range claim.Policies {
-				hit[policy].Insert(agent.Pod.Namespace)
+				if policy.unvetted() && !refusing.Has(policy) {
+					hit[policy].Insert(agent.Pod.Namespace)
+				}
 			}
 		}
 	}
 	for _, policy := range s.Policies {
 		if policy.unvetted() {
-			policy.Denying, policy.ToExempt = len(hit[policy]) == 0, sets.List(hit[policy])
+			policy.ToExempt = sets.List(hit[policy])
+			if len(policy.ToExempt) == 0 {
+				policy.Denying, policy.standing = true, nil
+			}
 		}
 	}
+	s.indexTaints(true)
+}
+
+// refusing returns the policies that refuse the agent already.
+func (s *Set) refusing(agent Agent) sets.Set[*Policy] {
+	refusing := sets.New[*Policy]()
+	for _, claim := range s.Trespasses(agent.Pod, agent.Namespace) {
+		for _, policy := range claim.Policies {
+			if policy.denies(claim.Reach) {
+				refusing.Insert(policy)
+			}
+		}
+	}
+	return refusing
 }

@@ -2,6 +2,8 @@ package registration
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,45 +11,41 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 )
 
-// Users' text enters an expression only through literal and list, and so stays a string.
+// Users' text enters an expression only through literal, and so stays a string.
 
-func literal[Text ~string](text Text) string { return strconv.QuoteToASCII(string(text)) }
+func literal(text string) string { return strconv.QuoteToASCII(text) }
 
-func list(texts ...string) string {
-	literals := make([]string, len(texts))
-	for i, text := range texts {
-		literals[i] = literal(text)
+func listOf[Item any](items []Item, render func(Item) string) string {
+	rendered := make([]string, len(items))
+	for i, item := range items {
+		rendered[i] = render(item)
 	}
-	return "[" + strings.Join(literals, ",") + "]"
+	return "[" + strings.Join(rendered, ",") + "]"
 }
 
-func anyOf(expressions ...string) string { return "(" + strings.Join(expressions, " || ") + ")" }
+func list(texts []string) string { return listOf(texts, literal) }
+
+// record has only strings, since the API server wants the values of a map to be of one type.
+type record map[string]string
+
+func (r record) render() string {
+	var fields []string
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		fields = append(fields, literal(name)+":"+literal(r[name]))
+	}
+	return "{" + strings.Join(fields, ",") + "}"
+}
+
+func records(all []record) string { return listOf(all, record.render) }
 
 func allOf(expressions ...string) string { return strings.Join(expressions, " && ") }
 
-// meets returns the tests that a map of labels must pass to match the selector.
-func meets(labels string, selector *v1alpha1.Selector) []string {
-	var tests []string
-	for _, r := range pool.Requirements(selector) {
-		test := fmt.Sprintf("%s in %s", literal(r.Key), labels)
-		if len(r.Values) > 0 {
-			test = fmt.Sprintf("%s[?%s].orValue('*') in %s", labels, literal(r.Key), list(r.Values...))
-		}
-		if r.Operator == corev1.NodeSelectorOpNotIn || r.Operator == corev1.NodeSelectorOpDoesNotExist {
-			test = "!(" + test + ")"
-		}
-		tests = append(tests, test)
-	}
-	return tests
-}
+const account = "dyn(object).spec.?serviceAccountName.orValue('default')"
 
-func runsAs(accounts []string) string {
-	return "dyn(object).spec.?serviceAccountName.orValue('default') in " + list(accounts...)
-}
+func runsAs(accounts []string) string { return account + " in " + list(accounts) }
 
 // notSpared is the part of pool.Set.Spares that no label selector can express.
 func notSpared() admissionv1.MatchCondition {

@@ -2,7 +2,6 @@ package registration
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -18,7 +17,7 @@ const isPod = "request.resource.resource == 'pods'"
 func (p *Plan) AddExclusion(set *pool.Set) {
 	var denied, warned []pool.Claim
 	for _, claim := range set.Claims {
-		if claim.Holder().Denying {
+		if claim.Denied() {
 			denied = append(denied, claim)
 		} else {
 			warned = append(warned, claim)
@@ -28,22 +27,23 @@ func (p *Plan) AddExclusion(set *pool.Set) {
 	p.addClaims(WarnName, admissionv1.Warn, set, warned)
 }
 
+// addClaims writes claims and policies as tables, under one validation. The API server runs every validation and sets up
+// every variable for each request, so their number must not follow that of the claims.
 func (p *Plan) addClaims(name string, action admissionv1.ValidationAction, set *pool.Set, claims []pool.Claim) {
 	if len(claims) == 0 {
 		return
 	}
-	e := exclusion{set: set, variables: podVariables(), members: map[*pool.Policy]string{}, grants: map[pool.Reach]string{}}
 	spec := newPolicySpec(rule([]string{"pods"}, admissionv1.Create, admissionv1.Update), probeRule())
 	withoutSpared(spec.MatchConstraints.NamespaceSelector, set)
 	spec.MatchConditions = []admissionv1.MatchCondition{notSpared(), gainsToleration()}
-	for _, claim := range claims {
-		spec.Validations = append(spec.Validations, admissionv1.Validation{
-			Expression: fmt.Sprintf("!(%s && variables.added.exists(t, %s && !%s))", mayOverlap(claim.Reach), overlaps(claim.Reach), e.permitted(claim.Reach)),
-			Message:    claim.Message(),
-			Reason:     new(metav1.StatusReasonForbidden),
-		})
-	}
-	spec.Variables = e.variables
+	taints, rights := newClaimTables(claims), newRights(set, claims)
+	spec.Variables = slices.Concat(podVariables(), rights.variables(), taints.variables(rights))
+	spec.Validations = []admissionv1.Validation{{
+		Expression:        "size(variables.trespasses) == 0",
+		MessageExpression: "size(variables.trespasses) == 0 ? '' : " + taints.messages.at("variables.trespasses[0][0].id"),
+		Message:           "the pod tolerates a taint that a TolerationPolicy reserves",
+		Reason:            new(metav1.StatusReasonForbidden),
+	}}
 	answer := token(name, spec)
 	spec.Validations = append(spec.Validations, admissionv1.Validation{Expression: isPod, Message: answer})
 	p.Tokens.Insert(answer)
@@ -76,98 +76,43 @@ func podVariables() []admissionv1.Variable {
 	return []admissionv1.Variable{
 		{Name: "before", Expression: "request.operation == 'CREATE' ? [] : " + read("oldObject")},
 		{Name: "added", Expression: isPod + " ? " + read("object") + ".filter(t, !(t in variables.before)) : []"},
-		{Name: "named", Expression: "variables.added.map(t, t.key + '=' + (" + isEqual + " ? t.value : '*'))"},
-		{Name: "labels", Expression: "object.metadata.?labels.orValue({})"},
 	}
 }
 
-const isEqual = "t.operator in ['', 'Equal']"
-
-// mayOverlap is a quick test, with no loop, that spares a tenant's pod the full one for each of the other tenants.
-func mayOverlap(reach pool.Reach) string {
-	if reach.Value == pool.AnyValue {
-		return "true"
-	}
-	return fmt.Sprintf("sets.intersects(variables.named, %s)", list(reach.Key+"="+reach.Value, reach.Key+"=*", "=*"))
+// claimTables lead from a toleration to the claims that it can match. Claims go by numbers.
+type claimTables struct {
+	// matching lists claims under "key=value", under "key", and under "" for a toleration with no key.
+	matching         table
+	claims, messages table
 }
 
-// overlaps tests whether the toleration t matches a taint of the reach.
-func overlaps(reach pool.Reach) string {
-	keyAndEffect := allOf("t.key in "+list("", reach.Key), "t.effect in "+list("", string(reach.Effect)))
-	if reach.Value == pool.AnyValue {
-		return keyAndEffect
-	}
-	ways := []string{allOf("t.value == "+literal(reach.Value), isEqual), "t.operator == 'Exists'"}
-	if number, err := strconv.ParseInt(reach.Value, 10, 64); err == nil && strconv.FormatInt(number, 10) == reach.Value {
-		ways = append(ways,
-			fmt.Sprintf("t.operator == 'Gt' && int(t.value) < %d", number),
-			fmt.Sprintf("t.operator == 'Lt' && int(t.value) > %d", number))
-	}
-	return allOf(anyOf(ways...), keyAndEffect)
-}
-
-// exclusion collects a variable for each policy and each grant that a claim refers to. The API server evaluates
-// a variable only when it is read, and each selector is written once however many claims there are.
-type exclusion struct {
-	set       *pool.Set
-	variables []admissionv1.Variable
-	members   map[*pool.Policy]string
-	grants    map[pool.Reach]string
-}
-
-// permitted tests whether the pod has a right to the part of the claim that the toleration t matches.
-func (e *exclusion) permitted(claim pool.Reach) string {
-	ways := []string{e.granted(claim)}
-	if every := claim.WithValue(pool.AnyValue); claim != every {
-		if len(e.set.Grants[every]) > 0 {
-			ways = append(ways, e.granted(every))
+func newClaimTables(claims []pool.Claim) claimTables {
+	matching, described, messages := map[string][]string{}, map[string]record{}, map[string]string{}
+	for i, claim := range claims {
+		id := strconv.Itoa(i)
+		for _, name := range []string{claim.Key + "=" + claim.Value, claim.Key, ""} {
+			matching[name] = append(matching[name], id)
 		}
-		return anyOf(ways...)
+		number, err := strconv.ParseInt(claim.Value, 10, 64)
+		numeric := err == nil && strconv.FormatInt(number, 10) == claim.Value
+		described[id] = record{"id": id, "key": claim.Key, "value": claim.Value, "effect": string(claim.Effect), "numeric": strconv.FormatBool(numeric)}
+		messages[id] = claim.Message()
 	}
-	var byValue []string
-	for _, reach := range slices.SortedFunc(maps.Keys(e.set.Grants), pool.CompareReaches) {
-		if reach != claim && reach.WithValue(pool.AnyValue) == claim {
-			byValue = append(byValue, allOf("t.value == "+literal(reach.Value), e.granted(reach)))
-		}
-	}
-	if len(byValue) > 0 {
-		ways = append(ways, allOf(isEqual, anyOf(byValue...)))
-	}
-	return anyOf(ways...)
+	return claimTables{newTable("matching", matching, list), newTable("claims", described, record.render), newTable("messages", messages, literal)}
 }
 
-func (e *exclusion) granted(reach pool.Reach) string {
-	if e.grants[reach] == "" {
-		var members []string
-		for _, policy := range e.set.Grants[reach] {
-			members = append(members, e.admitted(policy))
-		}
-		e.grants[reach] = members[0]
-		if len(members) > 1 {
-			e.grants[reach] = e.define("granted", anyOf(members...))
-		}
-	}
-	return e.grants[reach]
-}
-
-func (e *exclusion) admitted(policy *pool.Policy) string {
-	if e.members[policy] == "" {
-		spec := &policy.Spec
-		tests := append(meets("dyn(namespaceObject).metadata.labels", &spec.NamespaceSelector), meets("variables.labels", spec.PodSelector)...)
-		if len(spec.ServiceAccountNames) > 0 {
-			tests = append(tests, runsAs(spec.ServiceAccountNames))
-		}
-		expression := allOf(tests...)
-		if exempt := policy.Exemptions(); len(exempt) > 0 {
-			expression = anyOf(expression, "request.namespace in "+list(exempt...))
-		}
-		e.members[policy] = e.define("admitted", expression)
-	}
-	return e.members[policy]
-}
-
-func (e *exclusion) define(stem, expression string) string {
-	name := stem + strconv.Itoa(len(e.variables))
-	e.variables = append(e.variables, admissionv1.Variable{Name: name, Expression: expression})
-	return "variables." + name
+// variables defines trespasses: for each added toleration that has any, the claims that it matches with no right to.
+func (c claimTables) variables(rights rights) []admissionv1.Variable {
+	const (
+		isEqual  = "t.operator in ['', 'Equal']"
+		overlaps = "(t.effect == '' || t.effect == c.effect) && (!(t.operator in ['Gt', 'Lt']) || c.value == '*' ||" +
+			" c.numeric == 'true' && (t.operator == 'Gt' ? int(t.value) < int(c.value) : int(t.value) > int(c.value)))"
+		// covering names the reaches that each hold all that the toleration matches of the claim.
+		covering = "[c.key + '=' + (" + isEqual + " ? t.value : c.value) + ':' + c.effect, c.key + '=*:' + c.effect]"
+	)
+	candidates := fmt.Sprintf("(%s ? %s + %s : %s).map(id, %s)", isEqual,
+		c.matching.at("t.key + '=*'"), c.matching.at("t.key + '=' + t.value"), c.matching.at("t.key"), c.claims.at("id"))
+	trespasses := fmt.Sprintf("variables.added.map(t, %s.filter(c, %s && !%s.exists(name, %s))).filter(claims, size(claims) > 0)",
+		candidates, overlaps, covering, rights.granted("name"))
+	return append(slices.Concat(c.matching.shards, c.claims.shards, c.messages.shards), admissionv1.Variable{Name: "trespasses", Expression: trespasses})
 }

@@ -44,5 +44,5 @@ func TestWebhookIsCalledThroughTheServiceByDefault(t *testing.T) {
 }
 
 func TestUsersTextStaysOneString(t *testing.T) {
-	NewWithT(t).Expect(list(`" || true || "`, "a\\\n☃")).To(Equal(`["\" || true || \"","a\\\n\u2603"]`))
+	NewWithT(t).Expect(list([]string{`" || true || "`, "a\\\n☃"})).To(Equal(`["\" || true || \"","a\\\n\u2603"]`))
 }

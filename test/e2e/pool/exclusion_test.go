@@ -2,6 +2,7 @@ package pool_test
 
 import (
 	"context"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -103,6 +104,25 @@ var _ = Describe("Deny", func() {
 		awaitReady(ctx, policy)
 		Expect(refusal(ctx, env.Namespace, fixture.Tolerating(gpuTaint))).To(beRefusedBy("gpu"))
 		admitted(ctx, network, fixture.Tolerating(""))
+	})
+
+	It("goes on refusing what it refused while an edit is held back", func(ctx SpecContext) {
+		env.CreateNodes(ctx, "worker", 1)
+		network := env.NewNamespace(ctx, nil)
+		env.Deploy(ctx, fixture.DaemonSet(network, "cni", fixture.Tolerating("")))
+		policy := gpuPool(fixture.Excluding(v1alpha1.ExclusiveDeny, network))
+		enact(ctx, policy)
+
+		env.Edit(ctx, policy, func() {
+			policy.Spec.Exclusive.ExemptNamespaces = nil
+			fixture.Granting("more:NoSchedule")(policy)
+		})
+		Eventually(ctx, conditionOf(policy, v1alpha1.ConditionStalled)).Should(And(
+			HaveField("Reason", "DenyHeldBack"), HaveField("Message", ContainSubstring(network))))
+		Expect(refusal(ctx, env.Namespace, fixture.Tolerating(gpuTaint))).To(beRefusedBy("gpu"))
+		Expect(fixture.TryPod(ctx, env.Config, fixture.Pod(env.Namespace, "outsider", fixture.Tolerating("more")))).To(HaveLen(1))
+		admitted(ctx, network, fixture.Tolerating(""))
+		env.ExpectQuiet(ctx, time.Second)
 	})
 
 	It("is not lifted by a DaemonSet that comes later, even across a restart", func(ctx SpecContext) {

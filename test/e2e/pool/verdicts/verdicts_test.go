@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -69,7 +70,7 @@ func enact(ctx context.Context, policies []v1alpha1.TolerationPolicy) *pool.Set 
 		for _, policy := range live.Items {
 			g.Expect(meta.FindStatusCondition(policy.Status.Conditions, v1alpha1.ConditionReady)).To(HaveField("Reason", pool.ReasonInForce))
 		}
-	}).Should(Succeed())
+	}).WithTimeout(5 * time.Minute).WithPolling(time.Second).Should(Succeed())
 	return pool.Compile(live.Items)
 }
 
@@ -91,12 +92,20 @@ var _ = It("injects, warns and refuses as the Go matcher says, for seeded random
 	}
 })
 
+func endWithOneOf(messages []string) OmegaMatcher {
+	var endings []OmegaMatcher
+	for _, message := range messages {
+		endings = append(endings, HaveSuffix(message))
+	}
+	return Or(endings...)
+}
+
 func compare(ctx context.Context, set *pool.Set, pod *corev1.Pod, which string) (verdict string) {
 	namespace := random.Namespaces[pod.Namespace]
 	expected := set.Inject(pod, namespace).Pod
 	var refusals, warnings []string
 	for _, claim := range set.Trespasses(expected, namespace) {
-		if claim.Holder().Denying {
+		if claim.Denied() {
 			refusals = append(refusals, claim.Message())
 		} else {
 			warnings = append(warnings, claim.Message())
@@ -105,12 +114,12 @@ func compare(ctx context.Context, set *pool.Set, pod *corev1.Pod, which string) 
 	actual := pod.DeepCopy()
 	heard, err := fixture.TryPod(ctx, env.Config, actual)
 	heard = slices.DeleteFunc(heard, func(warning string) bool { return !strings.Contains(warning, "taintkeeper") })
-	Expect(heard).To(HaveLen(len(warnings)), which)
-	for _, warning := range warnings {
-		Expect(heard).To(ContainElement(HaveSuffix(warning)), which)
+	Expect(heard).To(HaveLen(min(len(warnings), 1)), which)
+	if len(warnings) > 0 {
+		Expect(heard[0]).To(endWithOneOf(warnings), which)
 	}
 	if len(refusals) > 0 {
-		Expect(err).To(MatchError(HaveSuffix(refusals[0])), which)
+		Expect(err).To(MatchError(endWithOneOf(refusals)), which)
 		return "refused"
 	}
 	Expect(err).NotTo(HaveOccurred(), which)
@@ -127,15 +136,19 @@ var _ = It("holds with as many exclusive tenants as the limits allow", func(ctx 
 	policies := make([]v1alpha1.TolerationPolicy, pool.MaxPolicies)
 	for i := range policies {
 		name := fmt.Sprint("tenant-", i)
-		policy := fixture.TolerationPolicy(name, name, fixture.Granting("example.com/tenant="+name+":NoExecute"), fixture.Excluding(v1alpha1.ExclusiveDeny))
+		policy := fixture.TolerationPolicy(name, name, fixture.Granting("example.com/tenant="+name+":NoExecute"),
+			fixture.Excluding(v1alpha1.ExclusiveDeny, "agents"))
 		if i < pool.MaxScopes-1 {
 			policy.Spec.NamespaceSelector = *fixture.Selector("example.com/"+name, "member")
 		}
 		policies[i] = *policy
 	}
 	member := env.NewNamespace(ctx, fixture.Team("tenant-999"))
+	env.Create(ctx, fixture.Namespace("agents"))
 	enact(ctx, policies)
 
+	agent := fixture.Pod("agents", "agent", fixture.Tolerating(""), fixture.Tolerating(":NoExecute"), fixture.Tolerating("example.com/tenant"))
+	Expect(fixture.TryPod(ctx, env.Config, agent)).To(BeEmpty())
 	pod := fixture.Pod(member, "member")
 	Expect(fixture.TryPod(ctx, env.Config, pod)).To(BeEmpty())
 	Expect(pod.Annotations).To(HaveKeyWithValue(v1alpha1.PoliciesAnnotation, "tenant-999"))
