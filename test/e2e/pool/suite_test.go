@@ -42,6 +42,10 @@ func TestPools(t *testing.T) { suite.Run(t, "Pools") }
 
 var _ = BeforeEach(OncePerOrdered, func(ctx SpecContext) {
 	Eventually(ctx, isStored(registration.Webhook())).Should(BeFalse(), "the webhook outlived the last policy")
+	// The API server goes on applying a deleted admission policy for a moment.
+	Eventually(ctx, func(ctx context.Context) ([]string, error) {
+		return fixture.TryPod(ctx, env.Config, fixture.Pod(metav1.NamespaceDefault, "trial", fixture.Tolerating("")))
+	}).Should(BeEmpty(), "exclusion outlived the last policy")
 })
 
 func freeAddress() string {
