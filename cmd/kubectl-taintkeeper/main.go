@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ func main() {
 	// Every failure comes back as an error and gets one line. The libraries' logs would say it again.
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
+	// Decoding makes much garbage and keeps little, so at the default pace the collector takes much of a short run.
+	debug.SetGCPercent(400)
 	args := os.Args[1:]
 	// kubectl completes a plugin's arguments by running kubectl_complete-NAME, which can be a link to this program.
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {

@@ -72,7 +72,7 @@ func (a *app) awaitRelease(ctx context.Context, leases sets.Set[string]) error {
 	nodes := &metav1.PartialObjectMetadataList{}
 	nodes.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NodeList"))
 	held, lastCount := sets.New[string](), 0
-	visit := func(node client.Object, gone bool) (bool, error) {
+	note := func(node client.Object, gone bool) {
 		held.Delete(node.GetName())
 		record, _ := ledger.Decode(node.GetAnnotations()[v1alpha1.LedgerAnnotation]) // Nothing is released from an unreadable one.
 		for _, hold := range record.Holds {
@@ -80,12 +80,15 @@ func (a *app) awaitRelease(ctx context.Context, leases sets.Set[string]) error {
 				held.Insert(node.GetName())
 			}
 		}
+	}
+	visit := func(node client.Object, gone bool) (bool, error) {
+		note(node, gone)
 		return len(held) == 0, nil
 	}
 	listed := func() (bool, error) {
 		held.Clear()
 		for i := range nodes.Items {
-			_, _ = visit(&nodes.Items[i], false) // Only the whole list tells.
+			note(&nodes.Items[i], false)
 		}
 		lastCount = len(held)
 		return len(held) == 0, nil

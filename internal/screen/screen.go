@@ -124,7 +124,7 @@ func (s *Screen) Redraw(draw func(*Screen)) {
 // Wrap breaks text at spaces into lines of at most that many columns, and splits a word only if it is longer.
 func Wrap(text string, width int) []string {
 	lines, used := []string{""}, 0
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		for piece := range strings.SplitSeq(runewidth.Wrap(word, width), "\n") {
 			size, last := runewidth.StringWidth(piece), len(lines)-1
 			switch {

@@ -13,6 +13,8 @@ import (
 type stage struct {
 	*cluster.Cluster
 	operator *cluster.Operator
+	// plugin is the path of the kubectl plugin, once it is built.
+	plugin string
 	// zero is the moment that the timeline counts from.
 	zero time.Time
 }
@@ -33,12 +35,13 @@ func (s *stage) show(ctx context.Context, command string) error {
 }
 
 // ask runs the plugin, prints the command and its output, and fails unless that holds each of the answers.
-func (s *stage) ask(ctx context.Context, command string, answers ...string) error {
-	plugin, err := cluster.BuildPlugin(ctx)
-	if err != nil {
-		return err
+func (s *stage) ask(ctx context.Context, command string, answers ...string) (err error) {
+	if s.plugin == "" {
+		if s.plugin, err = cluster.BuildPlugin(ctx); err != nil {
+			return err
+		}
 	}
-	out, err := s.Command(ctx, plugin, strings.Fields(command)...).CombinedOutput()
+	out, err := s.Command(ctx, s.plugin, strings.Fields(command)...).CombinedOutput()
 	printCommand("kubectl taintkeeper "+command, string(out))
 	for _, answer := range answers {
 		if err == nil && !strings.Contains(string(out), answer) {

@@ -1,0 +1,41 @@
+package plugin
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+)
+
+func TestAPreviewSaysWhatWouldStandInTheWay(t *testing.T) {
+	edited := func(name string, pairs ...string) string {
+		text, err := os.ReadFile("testdata/" + name + ".yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.NewReplacer(pairs...).Replace(string(text))
+	}
+	s := shop()
+	s.add(fixture.Node("a-cordoned", fixture.NodeLabel("pool", "workers"), fixture.InZone("a"), fixture.Cordoned()),
+		fixture.Node("exempt", fixture.NodeLabel("pool", "workers"), fixture.NodeAnnotation(v1alpha1.ExemptAnnotation, "true")))
+	pipe := s.serve(t)
+	for want, manifest := range map[string]string{
+		"no such node: worker-9":                   edited("drain", "worker-2", "worker-9"),
+		"exempt, and left alone: exempt":           edited("drain", "worker-2", "exempt"),
+		"Helm may create this lease again":         edited("drain", "name: rack-7", "name: rack-7, labels: {app.kubernetes.io/managed-by: Helm}"),
+		"the lease ended at 2020-01-01":            edited("drain", "duration: 2h", "expirationTime: 2020-01-01T00:00:00Z"),
+		"conflicts with bad-disk=nvme0:NoSchedule": edited("drain", "worker-2", "worker-3", v1alpha1.MaintenanceTaintKey, "bad-disk"),
+		"Releases: worker-3":                       edited("drain", "rack-7", "bad-disk"),
+		"takes no new node: waiting for room":      edited("drain") + "---\n" + edited("drain", "rack-7", "rack-8", "worker-2", "worker-1"),
+		"worker-2, worker-3, a-cordoned, worker-1": edited("window"),
+		"CronJob taintkeeper-work/patch does not":  edited("window", "doneWhen: Rebooted", "doneWhen: Rebooted, cronJobName: patch"),
+		"spec.schedule.timeZone":                   edited("window", "Europe/Berlin", "Mars/Olympus"),
+	} {
+		pipe.stdin = manifest
+		if r := pipe.run(t, "plan", "-f", "-"); r.code != ExitOK || !strings.Contains(r.stdout, want) {
+			t.Errorf("want %q, got exit %d and:\n%s", want, r.code, r.both)
+		}
+	}
+}
