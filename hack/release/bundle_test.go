@@ -72,7 +72,7 @@ func TestBundleNamesNoNamespaceAndGetsNoClusterWideSecretsOrJobs(t *testing.T) {
 
 func TestBundleTellsTheConsoleAboutEveryKind(t *testing.T) {
 	g, bundle := NewWithT(t), generatedBundle(t)
-	for _, feature := range strings.Fields("disconnected fips-compliant proxy-aware tls-profiles token-auth-aws token-auth-azure token-auth-gcp") {
+	for feature := range strings.FieldsSeq("disconnected fips-compliant proxy-aware tls-profiles token-auth-aws token-auth-azure token-auth-gcp") {
 		g.Expect(bundle.CSV.Annotations).To(HaveKeyWithValue("features.operators.openshift.io/"+feature, "false"))
 	}
 	var examples []metav1.TypeMeta
