@@ -513,7 +513,7 @@ spec:
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: Exclusion is the action that is registered against outsiders. It is Warn while a Deny is held back.
+      - description: Exclusion is the action that is registered against outsiders. It is Warn while a new Deny is held back.
         displayName: Exclusion
         path: exclusion
         x-descriptors:

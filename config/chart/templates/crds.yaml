@@ -2085,7 +2085,7 @@ spec:
                 - message: write lastTransitionTime in RFC 3339
                   rule: self.all(c, c.lastTransitionTime > timestamp('1970-01-01T00:00:00Z'))
               exclusion:
-                description: Exclusion is the action that is registered against outsiders. It is Warn while a Deny is held back.
+                description: Exclusion is the action that is registered against outsiders. It is Warn while a new Deny is held back.
                 enum:
                 - Deny
                 - Warn
@@ -2104,10 +2104,175 @@ spec:
                 type: integer
               vettedDeny:
                 description: |-
-                  VettedDeny is a digest of the members, taints and exemptions with which Deny was found to refuse no running
-                  DaemonSet. While they stay the same, a DaemonSet that comes later cannot turn the Deny into a warning.
-                maxLength: 64
-                type: string
+                  VettedDeny has the terms on which outsiders are refused. They follow the spec, unless an edit would refuse a
+                  running DaemonSet that they admit. Neither an edit nor a DaemonSet that comes later turns them into a warning.
+                properties:
+                  exemptNamespaces:
+                    description: ExemptNamespaces may tolerate the taints without being members.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  namespaceSelector:
+                    description: |-
+                      NamespaceSelector picks namespaces by label. Use kubernetes.io/metadata.name to pick them by name.
+                      kube-system, openshift-* and the operator's own namespaces are never picked.
+                    properties:
+                      matchExpressions:
+                        description: MatchExpressions are further requirements on labels.
+                        items:
+                          description: SelectorRequirement is one requirement on a label.
+                          properties:
+                            key:
+                              description: Key is the label's key.
+                              maxLength: 317
+                              type: string
+                              x-kubernetes-validations:
+                              - message: write a name of up to 63 letters, digits, '-', '_' or '.', after an optional lower-case domain and '/', such as example.com/bad-disk
+                                rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && self.indexOf('/') <= 253
+                            operator:
+                              description: Operator relates the label to the values.
+                              enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                              type: string
+                            values:
+                              description: Values are what In and NotIn compare the label with.
+                              items:
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              maxItems: 256
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .values
+                            message: write values with In and NotIn, and none with Exists and DoesNotExist
+                            rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a label or a taint.
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write up to 63 letters, digits, '-', '_' or '.', beginning and ending with a letter or digit
+                            rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$')
+                        description: MatchLabels are labels that must be present with these values.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: write label keys such as pool or topology.kubernetes.io/zone
+                          rule: self.all(key, key.matches('^([a-z0-9][-a-z0-9.]{0,252}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-validations:
+                    - message: 'an empty selector would match everything: write matchLabels or matchExpressions'
+                      rule: (has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) && size(self.matchExpressions) > 0)
+                  podSelector:
+                    description: PodSelector narrows the members to pods with these labels.
+                    properties:
+                      matchExpressions:
+                        description: MatchExpressions are further requirements on labels.
+                        items:
+                          description: SelectorRequirement is one requirement on a label.
+                          properties:
+                            key:
+                              description: Key is the label's key.
+                              maxLength: 317
+                              type: string
+                              x-kubernetes-validations:
+                              - message: write a name of up to 63 letters, digits, '-', '_' or '.', after an optional lower-case domain and '/', such as example.com/bad-disk
+                                rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && self.indexOf('/') <= 253
+                            operator:
+                              description: Operator relates the label to the values.
+                              enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                              type: string
+                            values:
+                              description: Values are what In and NotIn compare the label with.
+                              items:
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              maxItems: 256
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .values
+                            message: write values with In and NotIn, and none with Exists and DoesNotExist
+                            rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a label or a taint.
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write up to 63 letters, digits, '-', '_' or '.', beginning and ending with a letter or digit
+                            rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$')
+                        description: MatchLabels are labels that must be present with these values.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: write label keys such as pool or topology.kubernetes.io/zone
+                          rule: self.all(key, key.matches('^([a-z0-9][-a-z0-9.]{0,252}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-validations:
+                    - message: 'an empty selector would match everything: write matchLabels or matchExpressions'
+                      rule: (has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) && size(self.matchExpressions) > 0)
+                  serviceAccountNames:
+                    description: ServiceAccountNames narrows the members to pods that run as one of these service accounts.
+                    items:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  taints:
+                    description: Taints are those that outsiders may not tolerate.
+                    items:
+                      description: DeniedTaint is a taint that outsiders may not tolerate.
+                      properties:
+                        effect:
+                          description: Effect is the taint's effect.
+                          type: string
+                        key:
+                          description: Key is the taint's key.
+                          type: string
+                        value:
+                          description: Value is the taint's value, or * for every value.
+                          type: string
+                      required:
+                      - effect
+                      - key
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - namespaceSelector
+                - taints
+                type: object
             type: object
         required:
         - spec
