@@ -79,7 +79,7 @@ func TestEditedDenyRefusesWhatItDidAndNoRunningAgent(t *testing.T) {
 			settle(c.before, "cni", "", 0)
 			c.after.Status = c.before.Status
 			vetted := settle(c.after, "cni", c.agentTolerates, 1)
-			g.Expect(len(c.after.Status.NamespacesToExempt) > 0).To(Equal(c.held))
+			g.Expect(slices.Contains(c.after.Status.NamespacesToExempt, "cni")).To(Equal(c.held))
 
 			first := c.after.Status
 			again := settle(c.after, "cni", c.agentTolerates, 1)

@@ -39,7 +39,7 @@ func costOfAdmitting(g Gomega, t *testing.T, spec admissionv1.ValidatingAdmissio
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, v := range spec.Variables {
 		compiled := compiler.CompileAndStoreVariable(&validating.Variable{Name: v.Name, Expression: v.Expression}, cel.OptionalVariableDeclarations{}, environment.NewExpressions)
-		g.Expect(compiled.Error).To(BeNil(), v.Name)
+		g.Expect(compiled.Program).NotTo(BeNil(), "%s: %v", v.Name, compiled.Error)
 	}
 	var validations []cel.ExpressionAccessor
 	for _, v := range spec.Validations {

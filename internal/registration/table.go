@@ -48,9 +48,9 @@ func (t table) at(key string) string {
 	if len(t.shards) == 0 {
 		return t.missing
 	}
-	found := fmt.Sprintf("variables.%s[?%s]", t.shards[0].Name, key)
+	calls := []string{fmt.Sprintf("variables.%s[?%s]", t.shards[0].Name, key)}
 	for _, shard := range t.shards[1:] {
-		found += fmt.Sprintf(".or(variables.%s[?%s])", shard.Name, key)
+		calls = append(calls, fmt.Sprintf("or(variables.%s[?%s])", shard.Name, key))
 	}
-	return found + ".orValue(" + t.missing + ")"
+	return strings.Join(calls, ".") + ".orValue(" + t.missing + ")"
 }
