@@ -33,6 +33,11 @@ linters:
           deny:
           - pkg: github.com/taintkeeper/taintkeeper/controllers
             desc: controllers call decisions, never the other way round
+        the-checker-decides-for-itself:
+          files: ["**/test/promises/**", "!$test"]
+          deny:
+          - pkg: github.com/taintkeeper/taintkeeper/internal
+            desc: a mistake that the checker shared with the operator would pass
   exclusions:
     presets: [std-error-handling]
     rules:

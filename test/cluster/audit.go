@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
@@ -20,8 +23,13 @@ import (
 const auditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
+omitManagedFields: true
 rules:
 - {level: Metadata, users: ["` + OperatorUser + `"], verbs: [watch], omitStages: [ResponseComplete]}
+- level: RequestResponse
+  users: ["` + OperatorUser + `"]
+  verbs: [create, update, patch, delete]
+  resources: [{group: "", resources: [nodes, nodes/status, pods, pods/eviction]}, {group: taintkeeper.io}]
 - {level: Metadata, users: ["` + OperatorUser + `"]}
 `
 
@@ -91,5 +99,24 @@ func auditedRequest(event *auditv1.Event) Request {
 	if event.ResponseStatus != nil {
 		r.Code = int(event.ResponseStatus.Code)
 	}
+	sent, answered := readBody(event.RequestObject), readBody(event.ResponseObject)
+	r.UID = cmp.Or(sent.Preconditions.UID, sent.DeleteOptions.Preconditions.UID)
+	if r.Succeeded() && r.Verb != "delete" && answered.Metadata.ResourceVersion != sent.Metadata.ResourceVersion {
+		r.Stored = answered.Metadata.ResourceVersion
+	}
 	return r
+}
+
+// body is what we read of an object, a patch, an Eviction or DeleteOptions.
+type body struct {
+	Metadata      struct{ ResourceVersion string }
+	Preconditions struct{ UID types.UID }
+	DeleteOptions struct{ Preconditions struct{ UID types.UID } }
+}
+
+func readBody(object *runtime.Unknown) (b body) {
+	if object != nil {
+		_ = json.Unmarshal(object.Raw, &b) // A JSON patch is a list, and has none of these.
+	}
+	return b
 }

@@ -54,6 +54,7 @@ type Cluster struct {
 	env     *envtest.Environment
 	tether  *tether
 	audit   auditLog
+	outages blindSpots
 
 	installOnce sync.Once
 	installErr  error

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -141,6 +142,9 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	case <-r.Context().Done():
 		return
 	}
+	if now := time.Now(); now.Sub(call.Time) > heldUp {
+		p.watches.blind.add(&BlindSpot{From: call.Time, To: now})
+	}
 	switch {
 	case action.Drop:
 		panic(http.ErrAbortHandler)
@@ -207,6 +211,9 @@ func refuse(w http.ResponseWriter, err *apierrors.StatusError) {
 	status := err.Status()
 	status.APIVersion, status.Kind = "v1", "Status"
 	w.Header().Set("Content-Type", "application/json")
+	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	}
 	w.WriteHeader(int(status.Code))
 	_ = json.NewEncoder(w).Encode(status) // The client may have gone.
 }

@@ -1,12 +1,14 @@
 package cluster
 
 import (
+	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Request is one call that the operator made to the API server.
@@ -26,6 +28,15 @@ type Request struct {
 	Code int
 	// Denied says that the operator's roles did not allow the request. Only OperatorRequests sets it.
 	Denied bool
+	// Stored is the resourceVersion that a write to a node or to one of our kinds made, and UID is the one that
+	// an eviction or a deletion named. Only OperatorRequests sets them.
+	Stored string
+	UID    types.UID
+}
+
+// Succeeded reports whether the API server said yes.
+func (r Request) Succeeded() bool {
+	return r.Code >= http.StatusOK && r.Code < http.StatusMultipleChoices
 }
 
 // Is reports whether the request has this verb and resource, as in Is("create", "pods/eviction").

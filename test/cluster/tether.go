@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -23,6 +24,7 @@ if [ "$1" != --help ]; then
 		kill -KILL $$
 		rm -rf %[2]s
 	) >/dev/null 2>&1 &
+	printf '%%s\n' $$ "$@" >%[4]s
 fi
 exec %[3]s "$@"
 `
@@ -55,8 +57,21 @@ func (t *tether) launcher(name, path string) (string, error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	script := filepath.Join(t.dir, name+".sh")
-	text := fmt.Sprintf(launcherScript, shellQuote(t.lifeline.Name()), shellQuote(t.scratch), shellQuote(path))
+	text := fmt.Sprintf(launcherScript, shellQuote(t.lifeline.Name()), shellQuote(t.scratch), shellQuote(path), shellQuote(t.runFile(name)))
 	return script, os.WriteFile(script, []byte(text), 0o700)
+}
+
+func (t *tether) runFile(name string) string { return filepath.Join(t.dir, name+".run") }
+
+// lastRun returns the process ID and the arguments of a launcher's latest run, which envtest keeps to itself.
+func (t *tether) lastRun(name string) (pid int, args []string, err error) {
+	text, err := os.ReadFile(t.runFile(name))
+	if err != nil {
+		return 0, nil, err
+	}
+	lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
+	pid, err = strconv.Atoi(lines[0])
+	return pid, lines[1:], err
 }
 
 // cut kills every tethered process.

@@ -27,6 +27,7 @@ func (p *Proxy) HoldWatches(resource string) (release func()) {
 	if h, ok := w.held[resource]; !ok || h.Err() != nil {
 		ctx, cancel := context.WithCancel(context.Background())
 		w.held[resource] = hold{ctx, cancel}
+		context.AfterFunc(ctx, w.blind.begin(resource))
 	}
 	return w.held[resource].release
 }
@@ -36,6 +37,9 @@ type watches struct {
 	mu   sync.Mutex
 	open map[*watchStream]struct{}
 	held map[string]hold
+	// broken has, by resource, the function that ends the blind spot which a broken stream began.
+	broken map[string]func()
+	blind  blindSpots
 }
 
 // hold is done once it has been released.
@@ -56,7 +60,11 @@ func (w *watches) track(ctx context.Context, resource string, body io.ReadCloser
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.open == nil {
-		w.open = map[*watchStream]struct{}{}
+		w.open, w.broken = map[*watchStream]struct{}{}, map[string]func(){}
+	}
+	if mended := w.broken[resource]; mended != nil {
+		mended()
+		delete(w.broken, resource)
 	}
 	stream := &watchStream{ReadCloser: body, watches: w, resource: resource, clientGone: ctx.Done()}
 	w.open[stream] = struct{}{}
@@ -88,5 +96,12 @@ func (s *watchStream) Close() error {
 	s.watches.mu.Lock()
 	defer s.watches.mu.Unlock()
 	delete(s.watches.open, s)
+	select {
+	case <-s.clientGone:
+	default:
+		if s.watches.broken[s.resource] == nil {
+			s.watches.broken[s.resource] = s.watches.blind.begin(s.resource)
+		}
+	}
 	return s.ReadCloser.Close()
 }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/promises"
 )
 
 // The verdicts of kstatus.
@@ -58,6 +59,20 @@ func (e *Env) ExpectQuiet(ctx context.Context, period time.Duration) {
 		Should(gomega.BeEmpty(), "the operator never stopped writing")
 	gomega.Consistently(ctx, writesSince).WithArguments(time.Now()).WithTimeout(period).
 		Should(gomega.BeEmpty(), "the operator wrote to a settled cluster")
+}
+
+// holdToPromises has the spec judged when it ends, before the cluster is emptied.
+func (e *Env) holdToPromises(ctx context.Context) {
+	checker, err := promises.Watch(ctx, e.Cluster)
+	succeed(err)
+	ginkgo.DeferCleanup(func(ctx context.Context) {
+		defer checker.Stop()
+		verdict, err := checker.Judge(ctx)
+		succeed(err)
+		if len(verdict.Breaches) > 0 {
+			ginkgo.Fail("The operator broke its promises:\n" + verdict.Report())
+		}
+	})
 }
 
 // AllowDenied lets the operator's roles deny the matching requests during this spec,

@@ -11,7 +11,8 @@
 //		Eventually(ctx, env.Taints("worker-1")).Should(ConsistOf("disk:NoSchedule"))
 //	})
 //
-// A spec fails if, while it ran, the operator panicked, ended by itself or asked for something that its roles deny.
+// A spec fails if, while it ran, the operator panicked, ended by itself or asked for something that its roles deny,
+// or if package promises finds that it broke a promise.
 package suite
 
 import (
@@ -124,6 +125,9 @@ func (e *Env) beginSpec(ctx ginkgo.SpecContext) {
 		}
 	}
 	e.Namespace = e.NewNamespace(ctx, nil)
+	if e.Operator != nil {
+		e.holdToPromises(ctx)
+	}
 }
 
 func (e *Env) endSpec(ctx ginkgo.SpecContext) {
