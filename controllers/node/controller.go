@@ -58,11 +58,15 @@ type Writer struct {
 
 	client   client.Client
 	live     client.Reader
+	patcher  patcher
 	releases releaseCheck
 }
 
 // Setup starts the loop.
-func (w *Writer) Setup(mgr ctrl.Manager) error {
+func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
+	if w.patcher, err = newPatcher(mgr); err != nil {
+		return err
+	}
 	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
 	w.releases = newReleaseCheck(w.live)
 	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.Workers(workers)).
@@ -91,6 +95,9 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		for _, l := range w.View.LeasesOf(node) {
 			w.Failures.Changed.Send(l.Name)
 		}
+	}
+	if seconds, asked := apierrors.SuggestsClientDelay(err); asked && seconds > 0 {
+		return ctrl.Result{RequeueAfter: time.Duration(seconds) * time.Second}, nil
 	}
 	if err != nil {
 		return ctrl.Result{}, err
@@ -129,8 +136,8 @@ func (w *Writer) write(ctx context.Context, node *ledger.Node) (time.Time, error
 		giveBack()
 		return plan.Wake, errors.Join(err, w.writeConditions(ctx, node))
 	}
-	written := plan.Node.DeepCopy()
-	if err := w.client.Patch(ctx, written, client.MergeFromWithOptions(node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+	written, err := w.patcher.send(ctx, node.Node, plan.Node)
+	if err != nil {
 		if refused(err) {
 			giveBack()
 		}

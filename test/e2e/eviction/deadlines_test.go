@@ -1,6 +1,7 @@
 package eviction_test
 
 import (
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -15,6 +16,21 @@ import (
 )
 
 var _ = Describe("Deadlines", func() {
+	It("count from the write that closed the node, not from one that the API server put off", func(ctx SpecContext) {
+		var refusals atomic.Int32
+		env.Operator.Proxy.Intercept(func(r cluster.Request) cluster.Action {
+			if r.Is("patch", "nodes") && refusals.Add(1) == 1 {
+				return cluster.Action{Refuse: apierrors.NewTooManyRequests("busy", 2)}
+			}
+			return cluster.Action{}
+		})
+		began := time.Now()
+		drain(ctx)
+		since := env.HeldSince(ctx, "worker-1", "disk")
+		refused := env.Operator.Proxy.Requests().Since(began).Of("patch", "nodes")[0]
+		Expect(since).To(BeTemporally(">", refused.Time.Add(2*time.Millisecond)))
+	})
+
 	It("are not moved by a restart", func(ctx SpecContext) {
 		patient := pod("patient", fixture.ToleratingFor("disk", 20))
 		env.Deploy(ctx, patient)
