@@ -18,6 +18,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=get;list;watch
@@ -26,13 +27,14 @@ import (
 // New returns a view that fills once the cache starts. It does so on every replica, so a new leader is at work at once.
 func New(ctx context.Context, informers cache.Informers) (*View, error) {
 	v := &View{
-		nodes: map[string]*ledger.Node{}, leases: map[string]*lease.Lease{},
+		nodes: map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
 		ahead: sets.New[string](), named: index{}, selected: index{}, held: index{},
 	}
 	err := errors.Join(
 		follow(ctx, v, informers, &corev1.Node{}, v.watchedNode),
 		follow(ctx, v, informers, &v1alpha1.NodeTaintLease{}, v.watchedLease),
 		follow(ctx, v, informers, &v1alpha1.TaintPolicy{}, v.watchedPolicy),
+		follow(ctx, v, informers, &v1alpha1.MaintenanceWindow{}, v.watchedWindow),
 	)
 	return v, err
 }
@@ -147,6 +149,7 @@ func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subsc
 	var l *lease.Lease
 	if delete(v.leases, name); object != nil {
 		l = lease.Parse(object, v.policy)
+		v.putUnderWindow(l)
 		v.leases[name] = l
 	}
 	if Edited(old, l) {
@@ -184,17 +187,33 @@ func (v *View) watchedPolicy(_ string, policy *v1alpha1.TaintPolicy) {
 		old := v.policy
 		v.policy = policy
 		notices := []func(subscriber){func(s subscriber) { s.policy(old, policy) }}
-		if old.Paused() != policy.Paused() {
-			for _, l := range values(v.leases) {
-				notices = append(notices, v.setLease(l.Name, l.NodeTaintLease))
+		pauseChanged := old.Paused() != policy.Paused()
+		if pauseChanged || !equality.Semantic.DeepEqual(blackoutsOf(old), blackoutsOf(policy)) {
+			for name, window := range v.windows {
+				v.windows[name] = rollout.Parse(window.MaintenanceWindow, policy)
 			}
+			notices = append(notices, v.reparse(func(l *lease.Lease) bool { return pauseChanged || l.Window != nil })...)
 		}
-		return func(s subscriber) {
-			for _, notice := range notices {
-				notice(s)
-			}
-		}
+		return all(notices)
 	})
+}
+
+// reparse reads leases again, after a change to something that they obey.
+func (v *View) reparse(concerned func(*lease.Lease) bool) (notices []func(subscriber)) {
+	for _, l := range values(v.leases) {
+		if concerned(l) {
+			notices = append(notices, v.setLease(l.Name, l.NodeTaintLease))
+		}
+	}
+	return notices
+}
+
+func all(notices []func(subscriber)) func(subscriber) {
+	return func(s subscriber) {
+		for _, notice := range notices {
+			notice(s)
+		}
+	}
 }
 
 // change runs an edit under the lock, then gives its notice, if any, to each subscriber outside the lock.

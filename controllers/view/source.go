@@ -65,7 +65,8 @@ func Present[T any](before, after *T) []*T {
 // Edited reports whether a change to a lease is more than a change to its status.
 func Edited(before, after *lease.Lease) bool {
 	return before == nil || after == nil || before.UID != after.UID || before.Generation != after.Generation ||
-		before.Paused != after.Paused || before.RecreatedBy != after.RecreatedBy || !maps.Equal(before.Labels, after.Labels)
+		before.Paused != after.Paused || before.Window != after.Window ||
+		before.RecreatedBy != after.RecreatedBy || !maps.Equal(before.Labels, after.Labels)
 }
 
 type subscriber struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
@@ -24,6 +25,8 @@ type View struct {
 	nodes  map[string]*ledger.Node
 	leases map[string]*lease.Lease
 	policy *v1alpha1.TaintPolicy
+	// windows change only with an edit, so that one can be told by comparing pointers.
+	windows map[string]*rollout.Window
 	// ahead names the nodes that we have read or written more recently than the watch has shown them.
 	ahead sets.Set[string]
 	// named has, by node, the leases that name it; selecting has the selectors of the others.

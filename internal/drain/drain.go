@@ -133,7 +133,7 @@ func (a *assessment) orders() []*order {
 func InForce(node *ledger.Node, l *lease.Lease, now time.Time) bool {
 	h, _ := node.Ledger.Hold(l.Name)
 	wanted := !l.Paused && l.DeletionTimestamp == nil && l.KeepsOn(h.Until, now) && l.Covers(node.Node)
-	lapsed := h.Provisional() && l.Expired(now)
+	lapsed := h.Provisional() && (l.Expired(now) || l.Stopped(now))
 	if !wanted || lapsed || !h.Evicts() || h.Paused || h.Mode != l.Eviction.Mode || (h.WasDown && hold.NeedsGrant(l, node)) {
 		return false
 	}

@@ -29,7 +29,19 @@ type Lease struct {
 	// RecreatedBy names the tool that may have made this drain again, with only its creation to count a duration from.
 	// Such a lease takes no node, lest an old drain be replayed.
 	RecreatedBy string
+	// Window is nil unless a window made the lease, and the caller knows how that window stands.
+	Window Window
 }
+
+// Window is what a lease obeys of the window that made it. The window also writes its stops onto the lease, but that
+// write can fail, or come after an eviction that a restarted operator sends at once.
+type Window interface {
+	// Lets reports whether the window's leases may now take their nodes, and drain them for work to begin.
+	Lets(now time.Time) bool
+}
+
+// Stopped reports whether the lease's window is closed or gone.
+func (l *Lease) Stopped(now time.Time) bool { return l.Window != nil && !l.Window.Lets(now) }
 
 // Parse reads a lease under the cluster's policy, which may be nil. The object must have its creation time.
 func Parse(object *v1alpha1.NodeTaintLease, policy *v1alpha1.TaintPolicy) *Lease {
@@ -93,7 +105,7 @@ func (l *Lease) Exempts(node *corev1.Node) bool { return !l.Spec.Permanent && v1
 
 // Takes reports whether the lease may take nodes that it does not hold yet, limits aside.
 func (l *Lease) Takes(now time.Time) bool {
-	return l.Started(now) && !l.Expired(now) && !l.Paused && l.Invalid == nil && l.RecreatedBy == "" && l.DeletionTimestamp == nil
+	return l.Started(now) && !l.Expired(now) && !l.Paused && !l.Stopped(now) && l.Invalid == nil && l.RecreatedBy == "" && l.DeletionTimestamp == nil
 }
 
 // Keeps reports whether the lease goes on holding the nodes that it covers.

@@ -8,6 +8,7 @@ package rollout
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -41,6 +42,16 @@ func Parse(object *v1alpha1.MaintenanceWindow, policy *v1alpha1.TaintPolicy) *Wi
 		w.Schedule, w.Invalid = schedule.Parse(object.Spec.Schedule, blackouts)
 	}
 	return w
+}
+
+// Lets reports whether the window's leases may take and drain their nodes now. A deleted window is nil.
+// One that is invalid has no schedule to go by, and finishes the nodes in hand.
+func (w *Window) Lets(now time.Time) bool {
+	if w == nil || w.Invalid != nil {
+		return w != nil
+	}
+	_, open := w.Schedule.At(now)
+	return open
 }
 
 // Limit returns how many of that many selected nodes may be out of service at once.

@@ -1,0 +1,40 @@
+package view
+
+import (
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
+)
+
+// +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows,verbs=list;watch
+
+// watchedWindow brings an edit to a window to bear on its leases at once.
+func (v *View) watchedWindow(name string, object *v1alpha1.MaintenanceWindow) {
+	v.change(func() func(subscriber) {
+		switch old := v.windows[name]; {
+		case object == nil || object.DeletionTimestamp != nil:
+			delete(v.windows, name)
+		case old != nil && old.UID == object.UID && old.Generation == object.Generation && v1alpha1.IsPaused(old) == v1alpha1.IsPaused(object):
+			return nil
+		default:
+			v.windows[name] = rollout.Parse(object, v.policy)
+		}
+		return all(v.reparse(func(l *lease.Lease) bool { return l.Labels[v1alpha1.WindowLabel] == name }))
+	})
+}
+
+// putUnderWindow has a lease that a window made obey that window, be it there or deleted.
+func (v *View) putUnderWindow(l *lease.Lease) {
+	name, labelled := l.Labels[v1alpha1.WindowLabel]
+	if _, isTurn := l.Annotations[v1alpha1.TurnAnnotation]; labelled && isTurn {
+		window := v.windows[name]
+		l.Window, l.Paused = window, l.Paused || (window != nil && window.Paused)
+	}
+}
+
+func blackoutsOf(policy *v1alpha1.TaintPolicy) []v1alpha1.Blackout {
+	if policy == nil {
+		return nil
+	}
+	return policy.Spec.Blackouts
+}
