@@ -27,6 +27,10 @@ cluster: $(cluster-tools) build ## Run a local cluster with the operator and sam
 bench: $(cluster-tools) build ## Measure against stock Kubernetes. BENCH_FLAGS=-help lists the options.
 	@$(run-on-cluster) go run ./test/bench $(BENCH_FLAGS)
 
+.PHONY: chaos
+chaos: $(cluster-tools) build ## Hurt the operator at random and check its promises. CHAOS_FLAGS=-help lists the options.
+	@$(run-on-cluster) go run ./test/chaos $(CHAOS_FLAGS)
+
 # test/cluster runs `make which-etcd` and the like, so that only tools.mk knows where the binaries are.
 define which-rule
 .PHONY: which-$(notdir $(1))
