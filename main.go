@@ -170,7 +170,7 @@ func newManager(o options) (ctrl.Manager, error) {
 		HealthProbeBindAddress:        o.probeAddr,
 		PprofBindAddress:              o.pprofAddr,
 		LeaderElection:                o.leaderElect,
-		LeaderElectionID:              "taintkeeper",
+		LeaderElectionID:              drain.LeaderLease,
 		LeaderElectionNamespace:       o.namespace,
 		LeaderElectionReleaseOnCancel: true,
 	})

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
@@ -51,8 +53,12 @@ func (e explainer) placed(pod *corev1.Pod) *Placed {
 		return p
 	}
 	node := e.Nodes[i]
+	acting := sets.New[string]()
 	for _, l := range e.holders(node) {
 		p.Evictions = append(p.Evictions, e.underLease(pod, node, l, e.now)...)
+		if !l.Paused {
+			acting.Insert(l.Name)
+		}
 	}
 	for _, next := range e.upcoming(node) {
 		taken, _ := e.Take(node, next.lease, next.Start)
@@ -62,9 +68,13 @@ func (e explainer) placed(pod *corev1.Pod) *Placed {
 		}
 	}
 	for _, entry := range inventory.Of(e.auditor, node) {
-		// Kubernetes acts on a real taint by its own rules, unless a lease has put it there by the same ones.
+		// Kubernetes acts on a real taint by its own rules, even if the lease is paused or gone. That is no news only
+		// while the lease that put it there acts by the same ones.
 		recorded, _ := node.Ledger.Entry(v1alpha1.NewTaint(entry.Taint))
-		if entry.Taint.Effect == corev1.TaintEffectNoExecute && (entry.Lease == "" || recorded.Origin != ledger.Ours) {
+		if entry.Taint.Effect == corev1.TaintEffectNoExecute && (!acting.Has(entry.Lease) || recorded.Origin != ledger.Ours) {
+			p.Evictions = slices.DeleteFunc(p.Evictions, func(other Eviction) bool {
+				return other.Paused && other.Lease == entry.Lease && other.Name() == entry.Name()
+			})
 			p.Evictions = append(p.Evictions, e.underKubernetes(pod, entry))
 		}
 	}
@@ -77,11 +87,28 @@ func (e explainer) placed(pod *corev1.Pod) *Placed {
 	return p
 }
 
+// holders returns the leases that hold the node. For one that could not be read, the ledger's record stands in.
 func (e explainer) holders(node *ledger.Node) []*lease.Lease {
-	return slices.DeleteFunc(slices.Clone(e.Leases), func(l *lease.Lease) bool {
-		_, held := node.Ledger.Hold(l.Name)
-		return !held
-	})
+	var holders []*lease.Lease
+	for _, h := range node.Ledger.Holds {
+		if i := slices.IndexFunc(e.Leases, func(l *lease.Lease) bool { return l.Name == h.Lease }); i >= 0 {
+			holders = append(holders, e.Leases[i])
+		} else if e.Unread != nil {
+			holders = append(holders, e.standIn(node, h))
+		}
+	}
+	return holders
+}
+
+func (e explainer) standIn(node *ledger.Node, h ledger.Hold) *lease.Lease {
+	object := &v1alpha1.NodeTaintLease{Spec: v1alpha1.NodeTaintLeaseSpec{Permanent: h.Permanent(), Eviction: &v1alpha1.Eviction{Mode: h.Mode}}}
+	object.Name, object.Spec.NodeNames = h.Lease, []string{node.Name}
+	for _, claim := range h.Claims {
+		object.Spec.Taints = append(object.Spec.Taints, claim.Taint)
+	}
+	l := lease.Parse(object, e.Policy)
+	l.Start, l.End, l.Paused = h.Since, h.Until, l.Paused || h.Paused
+	return l
 }
 
 func (e explainer) underLease(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, at time.Time) []Eviction {
@@ -103,17 +130,17 @@ func (e explainer) underLease(pod *corev1.Pod, node *ledger.Node, l *lease.Lease
 
 func (e explainer) underKubernetes(pod *corev1.Pod, entry inventory.Entry) Eviction {
 	eviction := newEviction(pod, entry)
-	stay := taint.Stay(pod.Spec.Tolerations, entry.Taint)
-	if stay == taint.Forever {
+	// An Immediate hold has Kubernetes' own rules.
+	claim := ledger.Claim{Taint: v1alpha1.NewTaint(entry.Taint), Since: cmp.Or(entry.Since, e.now)}
+	switch fate := e.Home.FateOf(pod, ledger.Hold{Claims: []ledger.Claim{claim}, Drain: ledger.Drain{Mode: v1alpha1.ModeImmediate}}); fate.Outcome {
+	case drain.Ignored:
+		eviction.Outcome, eviction.Why = preview.Stays, "is a mirror pod or a window's Job, and goes on running"
+	case drain.Stays:
 		eviction.Outcome, eviction.Why = preview.Stays, "tolerates the taint for ever"
-		return eviction
+	case drain.Leaves:
+		eviction.Outcome, eviction.Due = preview.Goes, fate.Deadline.UTC()
+		eviction.Why = "is deleted by Kubernetes, whatever its budget says; the time is an estimate, since Kubernetes does not show its timers"
 	}
-	from := cmp.Or(entry.Since, e.now)
-	if pod.CreationTimestamp.After(from) {
-		from = pod.CreationTimestamp.Time
-	}
-	eviction.Outcome, eviction.Due = preview.Goes, from.Add(stay).UTC()
-	eviction.Why = "is deleted by Kubernetes, whatever its budget says; the time is an estimate, since Kubernetes does not show its timers"
 	return eviction
 }
 

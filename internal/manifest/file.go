@@ -26,6 +26,8 @@ type File struct {
 	// Errors has one entry for each document that could not be read.
 	Errors []error
 
+	// hidesTaints is true if a part that was not read may declare a taint.
+	hidesTaints bool
 	// target is the file that Path leads to.
 	target   string
 	inFolder bool
@@ -52,6 +54,9 @@ func Parse(path string, data []byte) *File {
 // templateAction matches what Helm would render, and not the {{ $labels.x }} inside an alerting rule's strings.
 var templateAction = regexp.MustCompile(`(?m)(^[ \t]*(- )?|: +)\{\{|\{\{[^}]*(\.Values|\.Release|\.Chart|include )`)
 
+// taintWords matches a template that may render to something with taints: by a field's or value's name, or by its API.
+var taintWords = regexp.MustCompile(`(?i)taints|taintkeeper\.io/v1|karpenter\.sh/v1|cluster\.x-k8s\.io/v1|machine\.openshift\.io/v1`)
+
 func (f *File) parse(data []byte) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil {
@@ -70,6 +75,7 @@ func (f *File) parse(data []byte) {
 	switch {
 	case f.Template || (len(f.Errors) > 0 && templateAction.MatchString(f.text)):
 		f.Template, f.Objects, f.Errors = true, nil, nil
+		f.hidesTaints = taintWords.MatchString(f.text)
 	case f.inFolder && !strings.Contains(f.text, "apiVersion") && !strings.ContainsRune(f.text, 0):
 		// A repository holds other YAML and JSON too, in dialects of their own.
 		f.Errors = nil

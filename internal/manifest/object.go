@@ -22,6 +22,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/audit"
+	"github.com/taintkeeper/taintkeeper/internal/scan"
 )
 
 // Object is a Kubernetes object in a file.
@@ -34,7 +35,9 @@ type Object struct {
 	Refusals []Refusal
 
 	declaresTaints bool
-	doc            *document
+	// poolTaints are those of a node template, such as a Karpenter NodePool.
+	poolTaints []corev1.Taint
+	doc        *document
 	// path leads from the document's root to the object, which may be an item of a List.
 	path []string
 }
@@ -95,6 +98,9 @@ func (o *Object) decode(kind schema.GroupVersionKind, fields map[string]any) {
 	case err != nil:
 		o.Refusals = misspeltKind(kind)
 		o.declaresTaints = len(o.Refusals) > 0
+		if o.poolTaints, err = scan.TemplateTaints(kind, fields); err != nil {
+			o.File.hidesTaints = true
+		}
 		return
 	default:
 		// Elsewhere an object may hold ${VARIABLES}, ciphertext or newer fields, and that is none of our business.

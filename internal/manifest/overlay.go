@@ -27,6 +27,7 @@ func Overlay(cluster audit.Cluster, files []*File, now time.Time) audit.Cluster 
 	maps.Copy(namespaces, cluster.Namespaces)
 	cluster.Namespaces = namespaces
 	for _, file := range files {
+		cluster.Complete = cluster.Complete && !file.hidesTaints
 		for _, object := range file.Objects {
 			// An object that would be refused may be meant to declare the very taint that a toleration is for.
 			cluster.Complete = cluster.Complete && (len(object.Refusals) == 0 || !object.declaresTaints)
@@ -37,6 +38,9 @@ func Overlay(cluster audit.Cluster, files []*File, now time.Time) audit.Cluster 
 }
 
 func add(cluster *audit.Cluster, object *Object, now time.Time) {
+	if len(object.poolTaints) > 0 {
+		cluster.Templates = append(cluster.Templates, audit.NodeTemplate{Object: object.Object, Taints: object.poolTaints})
+	}
 	switch o := object.Value.(type) {
 	case *corev1.Node:
 		cluster.Nodes = append(cluster.Nodes, ledger.Read(o))

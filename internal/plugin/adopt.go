@@ -57,7 +57,7 @@ func (a *app) findAdoptees(ctx context.Context, spec *v1alpha1.NodeTaintLeaseSpe
 	if err := a.connect(); err != nil {
 		return err
 	}
-	cluster, err := a.view(ctx)
+	cluster, err := a.fullView(ctx)
 	if err != nil {
 		return err
 	}

@@ -47,12 +47,14 @@ cluster it covers every namespace, unless you pass -n.
 
 With -f it checks manifests instead, and also finds taints, tolerations and
 Taintkeeper objects that the API server would refuse. The known taints are those
-of the nodes, leases, windows and policies in the files, and of the cluster if
-one is configured. Without a cluster, no toleration is called orphaned.
+of the nodes, node pools, leases, windows and policies in the files, and of the
+cluster if one is configured. No toleration is called orphaned without a
+cluster, or beside a file that may declare taints and cannot be read.
 Unrendered Helm templates are named and skipped. A file may have 64 MiB.
 
 --fix removes orphans and mends sure near misses, and changes no other line. It
-shows a diff first, and on a terminal it asks.`,
+shows a diff first, and on a terminal it asks. It writes nothing if the
+cluster's taints cannot all be read.`,
 		Example: `  kubectl taintkeeper audit
 
   # Check a GitOps repository in CI

@@ -14,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -94,6 +95,7 @@ func knownKinds() meta.RESTMapper {
 	add(meta.RESTScopeNamespace, policyv1.SchemeGroupVersion, "PodDisruptionBudget")
 	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "DaemonSet")
 	add(meta.RESTScopeNamespace, batchv1.SchemeGroupVersion, "Job", "CronJob")
+	add(meta.RESTScopeNamespace, coordinationv1.SchemeGroupVersion, "Lease")
 	return mapper
 }
 
@@ -142,16 +144,33 @@ func (a *app) snapshot(ctx context.Context) (cluster *preview.Cluster, gaps []er
 			a.warnf("node %s: %v; its taints may have owners that are not shown", node.Name, node.Unreadable)
 		}
 	}
-	return &preview.Cluster{Cluster: read.Cluster, Home: a.home}, read.Gaps, nil
+	return &preview.Cluster{Cluster: read.Cluster, Home: a.home, Unread: read.OwnErr}, read.Gaps, nil
 }
 
 // view is snapshot for a verb that is of use even with gaps, as to someone who may read only nodes and pods.
 func (a *app) view(ctx context.Context) (*preview.Cluster, error) {
 	cluster, gaps, err := a.snapshot(ctx)
+	a.warnOfGaps(gaps)
+	return cluster, err
+}
+
+// fullView is view for a verb whose answer would be wrong without the leases, windows and policies.
+func (a *app) fullView(ctx context.Context) (*preview.Cluster, error) {
+	cluster, gaps, err := a.snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if cluster.Unread != nil {
+		return nil, cluster.Unread
+	}
+	a.warnOfGaps(gaps)
+	return cluster, nil
+}
+
+func (a *app) warnOfGaps(gaps []error) {
 	if len(gaps) > 0 {
 		a.warnf("some owners, ages or coming changes may be missing: %s", a.describe(gaps[0]))
 	}
-	return cluster, err
 }
 
 // readPods gives the cluster the pods of these nodes, and every budget.

@@ -21,7 +21,8 @@ they are empty. DaemonSet pods stay. Unless you give a NoExecute taint, the
 lease carries taintkeeper.io/maintenance:NoExecute.
 
 The operator does the work, so the drain goes on if you press Ctrl-C. The exit
-code is 1 if it needs a person or --timeout passes.`,
+code is 1 if it needs a person or --timeout passes, and 2 if the operator's
+leader stops. Where no leader can be seen, a long silence gets a warning.`,
 		Example: `  # Empty a node, and keep it empty for four hours
   kubectl taintkeeper drain worker-3 --for 4h --reason "Replace NVMe"
 

@@ -30,8 +30,8 @@ type follower[T client.Object] func(object T) (enough bool, err error)
 
 // patience bounds a wait.
 type patience struct {
-	// unanswered reports whether an operator has yet to respond. It may be nil.
-	unanswered func() bool
+	// check is called once in each operator timeout, and ends the wait with its error.
+	check func(context.Context) error
 	// timeout is zero for no limit.
 	timeout time.Duration
 }
@@ -81,8 +81,8 @@ func (a *app) watchFrom(ctx context.Context, list client.ObjectList, fields clie
 	for {
 		select {
 		case <-silence.C:
-			if p.unanswered != nil && p.unanswered() {
-				return errNoOperator
+			if err := p.check(ctx); err != nil {
+				return err
 			}
 		case event, open := <-watcher.ResultChan():
 			if !open {
@@ -100,7 +100,13 @@ func (a *app) watchFrom(ctx context.Context, list client.ObjectList, fields clie
 
 // follow shows one of our objects to the follower, from when an operator has seen its present spec.
 func follow[T client.Object](ctx context.Context, a *app, list client.ObjectList, name string, timeout time.Duration, show follower[T]) error {
-	seen := false
+	seen, life := false, &pulse{app: a}
+	check := func(ctx context.Context) error {
+		if !seen {
+			return errNoOperator
+		}
+		return life.check(ctx)
+	}
 	visit := func(object client.Object, gone bool) (bool, error) {
 		if gone {
 			return false, errDeleted
@@ -108,7 +114,7 @@ func follow[T client.Object](ctx context.Context, a *app, list client.ObjectList
 		if observed(object).ObservedGeneration < object.GetGeneration() {
 			return false, nil
 		}
-		seen = true
+		seen, life.missed = true, 0
 		return show(object.(T))
 	}
 	listed := func() (bool, error) {
@@ -118,7 +124,7 @@ func follow[T client.Object](ctx context.Context, a *app, list client.ObjectList
 		}
 		return visit(objects[0].(client.Object), false)
 	}
-	return a.watchEach(ctx, list, client.MatchingFields{"metadata.name": name}, patience{func() bool { return !seen }, timeout}, listed, visit)
+	return a.watchEach(ctx, list, client.MatchingFields{"metadata.name": name}, patience{check, timeout}, listed, visit)
 }
 
 func observed(object runtime.Object) v1alpha1.Observed {
@@ -129,6 +135,18 @@ func observed(object runtime.Object) v1alpha1.Observed {
 		return o.Status.Observed
 	}
 	return v1alpha1.Observed{}
+}
+
+// ready returns an object's Ready condition, which has the reason and message of Stalled and Reconciling too.
+func ready(status v1alpha1.Observed) metav1.Condition {
+	if condition := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); condition != nil {
+		return *condition
+	}
+	return metav1.Condition{}
+}
+
+func stalled(status v1alpha1.Observed) bool {
+	return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 }
 
 // explainWait turns the ways in which a wait for an object can end into what to do next.

@@ -104,7 +104,7 @@ func (a *app) preview(ctx context.Context, paths []string) ([]preview.Report, er
 	if err = cmp.Or(err, a.connect()); err != nil {
 		return nil, err
 	}
-	cluster, err := a.view(ctx)
+	cluster, err := a.fullView(ctx)
 	if err != nil {
 		return nil, err
 	}

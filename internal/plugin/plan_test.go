@@ -39,3 +39,13 @@ func TestAPreviewSaysWhatWouldStandInTheWay(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatDependsOnUnreadLeasesAndPoliciesFails(t *testing.T) {
+	for _, denied := range []string{"nodetaintleases", "taintpolicies"} {
+		s := shop()
+		s.denied = denied
+		for _, command := range []string{"plan -f testdata/drain.yaml", "adopt spare-1 --for 1h --reason x --owner me --dry-run"} {
+			expectOneLine(t, command, s.serve(t).run(t, strings.Fields(command)...), `cannot list resource "`+denied)
+		}
+	}
+}

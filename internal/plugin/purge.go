@@ -25,6 +25,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/purge"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
@@ -39,7 +40,8 @@ nodes. What was on a node before a lease stays, unless the lease adopted it.
 
 It needs no operator and no CRDs. Stop the operator first, or it registers again
 what it needs. It leaves the operator's installation, the CRDs, and what has
-been done to workloads. It shows what it will undo, and asks.`,
+been done to workloads. It shows what it will undo, and asks. It does not
+wait for the pods of a Job to end.`,
 		Example: `  kubectl taintkeeper purge --dry-run
   kubectl taintkeeper purge --yes`,
 		Args: expect(0, 0),
@@ -48,7 +50,10 @@ been done to workloads. It shows what it will undo, and asks.`,
 			if err != nil {
 				return err
 			}
-			objects, failures := a.purgeableObjects(ctx)
+			objects, failures, err := a.purgeableObjects(ctx)
+			if err != nil {
+				return err
+			}
 			a.printPurge(objects, nodes)
 			switch {
 			case len(objects)+len(nodes) == 0 && len(failures) == 0:
@@ -59,7 +64,7 @@ been done to workloads. It shows what it will undo, and asks.`,
 			case !yes && !a.confirm("Purge all this?"):
 				return nof("Nothing was changed. To purge without the question, pass --yes.")
 			}
-			return a.purgeAll(ctx, failures)
+			return a.purgeAll(ctx)
 		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "Do not ask")
@@ -68,7 +73,8 @@ been done to workloads. It shows what it will undo, and asks.`,
 }
 
 // purgeableObjects finds our objects, in the order in which to delete them: what makes leases and Jobs, before those.
-func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, failures []error) {
+// It goes on past what it cannot read, unless that could act on a node which the purge has opened.
+func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, failures []error, err error) {
 	note := func(err error) bool {
 		if client.IgnoreNotFound(err) != nil {
 			failures = append(failures, err)
@@ -83,6 +89,13 @@ func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, fail
 	list(&v1alpha1.MaintenanceWindowList{})
 	list(&batchv1.JobList{}, client.InNamespace(a.home.WorkNamespace), client.HasLabels{v1alpha1.WindowLabel})
 	list(&v1alpha1.NodeTaintLeaseList{})
+	if len(failures) > 0 {
+		return nil, nil, a.partly(failures, "nothing was changed")
+	}
+	found = slices.DeleteFunc(found, func(object client.Object) bool {
+		job, isJob := object.(*batchv1.Job)
+		return isJob && rollout.LeaseOf(job) == ""
+	})
 	list(&v1alpha1.TolerationPolicyList{})
 	list(&v1alpha1.TaintPolicyList{})
 	record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: a.home.Namespace, Name: ages.ConfigMapName}}
@@ -91,7 +104,7 @@ func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, fail
 			found = append(found, object)
 		}
 	}
-	return found, failures
+	return found, failures, nil
 }
 
 func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {
@@ -105,6 +118,9 @@ func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {
 		}
 		names[kind.Kind] = append(names[kind.Kind], object.GetName())
 		a.warnIfManaged(kind.Kind, object, "will create it again")
+		if job, isJob := object.(*batchv1.Job); isJob && job.Status.Active > 0 {
+			a.warnf("Job %s is at work on node %s; a purge stops it, and opens the node even if it is half repaired", job.Name, job.Spec.Template.Spec.NodeName)
+		}
 	}
 	for _, kind := range kinds {
 		lines = append(lines, kind+": "+screen.Some(names[kind], 20))
@@ -129,9 +145,12 @@ func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {
 	a.section("To take off nodes:", screen.Plain, changes)
 }
 
-func (a *app) purgeAll(ctx context.Context, failures []error) error {
+func (a *app) purgeAll(ctx context.Context) error {
 	// The question may have waited for long, and a roll may have moved on meanwhile.
-	objects, _ := a.purgeableObjects(ctx)
+	objects, failures, err := a.purgeableObjects(ctx)
+	if err != nil {
+		return err
+	}
 	for _, object := range objects {
 		if err := a.client.Delete(ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
 			// A lease would take its nodes again, and a Job could reboot one that is back in service.

@@ -93,12 +93,14 @@ func (a *app) awaitRelease(ctx context.Context, leases sets.Set[string]) error {
 		lastCount = len(held)
 		return len(held) == 0, nil
 	}
-	stuck := func() bool {
-		same := lastCount == len(held)
+	stuck := func(context.Context) error {
+		if lastCount == len(held) {
+			return errNoOperator
+		}
 		lastCount = len(held)
-		return same
+		return nil
 	}
-	err := a.watchEach(ctx, nodes, nil, patience{unanswered: stuck}, listed, visit)
+	err := a.watchEach(ctx, nodes, nil, patience{check: stuck}, listed, visit)
 	if errors.Is(err, errNoOperator) {
 		return fmt.Errorf("no operator has released %s after %s; check kubectl -n %s get pods, or use purge if it is gone for good",
 			screen.Some(sets.List(held), 3), a.operatorTimeout, a.home.Namespace)

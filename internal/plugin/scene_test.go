@@ -12,9 +12,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -40,19 +42,30 @@ type scene struct {
 	objects []client.Object
 	// denied is a resource that the user may not read.
 	denied string
+	// writes has the method and path of each write that was asked for. A deletion is answered as done.
+	writes []string
+	// renewing makes each read of the leader's Lease show a new renewal.
+	renewing bool
+	mu       sync.Mutex
 }
 
 var apiPath = regexp.MustCompile(`^/apis?(?:/([a-z0-9.-]+))??/(v1\w*)(?:/namespaces/([^/]+))?/(\w+)(?:/([^/]+))?$`)
 
 var sceneKinds = map[string]string{
-	"nodes": "Node", "pods": "Pod", "namespaces": "Namespace", "poddisruptionbudgets": "PodDisruptionBudget", "jobs": "Job",
+	"nodes": "Node", "pods": "Pod", "namespaces": "Namespace", "poddisruptionbudgets": "PodDisruptionBudget", "jobs": "Job", "leases": "Lease",
 	"deployments": "Deployment", "statefulsets": "StatefulSet", "daemonsets": "DaemonSet", "cronjobs": "CronJob",
 	"nodetaintleases": "NodeTaintLease", "maintenancewindows": "MaintenanceWindow", "taintpolicies": "TaintPolicy", "tolerationpolicies": "TolerationPolicy",
 }
 
 func (s *scene) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	answer := s.answer(r)
 	w.Header().Set("Content-Type", "application/json")
+	if r.URL.Query().Has("watch") {
+		// Nothing ever changes.
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+		return
+	}
+	answer := s.answer(r)
 	if failure, failed := answer.(*apierrors.StatusError); failed {
 		failure.ErrStatus.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
 		w.WriteHeader(int(failure.ErrStatus.Code))
@@ -62,7 +75,12 @@ func (s *scene) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *scene) answer(r *http.Request) any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if r.Method != http.MethodGet {
+		if s.writes = append(s.writes, r.Method+" "+r.URL.Path); r.Method == http.MethodDelete {
+			return metav1.Status{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusSuccess}
+		}
 		return apierrors.NewMethodNotSupported(schema.GroupResource{}, r.Method)
 	}
 	if r.URL.Path == "/apis/"+v1alpha1.GroupVersion.Group {
@@ -78,7 +96,14 @@ func (s *scene) answer(r *http.Request) any {
 	}
 	found := []client.Object{}
 	_, onNode, _ := strings.Cut(r.URL.Query().Get("fieldSelector"), "spec.nodeName=")
+	only, byName := strings.CutPrefix(r.URL.Query().Get("fieldSelector"), "metadata.name=")
 	for _, object := range s.objects {
+		if leader, is := object.(*coordinationv1.Lease); is && s.renewing {
+			leader.Spec.RenewTime = new(metav1.NowMicro())
+		}
+		if byName && only != object.GetName() {
+			continue
+		}
 		pod, _ := object.(*corev1.Pod)
 		if strings.HasSuffix(fmt.Sprintf("%T", object), "."+kind.Kind) && (name == "" || name == object.GetName()) &&
 			(namespace == "" || namespace == object.GetNamespace()) && (onNode == "" || pod.Spec.NodeName == onNode) {
@@ -89,7 +114,7 @@ func (s *scene) answer(r *http.Request) any {
 	}
 	switch {
 	case name == "":
-		return map[string]any{"apiVersion": kind.GroupVersion().String(), "kind": kind.Kind + "List", "items": found}
+		return map[string]any{"apiVersion": kind.GroupVersion().String(), "kind": kind.Kind + "List", "items": found, "metadata": metav1.ListMeta{ResourceVersion: "1"}}
 	case len(found) == 0:
 		return apierrors.NewNotFound(schema.GroupResource{Resource: path[4]}, name)
 	}
@@ -103,6 +128,7 @@ func (s *scene) add(objects ...client.Object) {
 		}
 		object.SetUID(types.UID(object.GetName()))
 		object.SetGeneration(1)
+		object.SetResourceVersion("1")
 		s.objects = append(s.objects, object)
 	}
 }

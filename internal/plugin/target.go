@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -144,41 +142,4 @@ func (a *app) warnIfManaged(word string, object metav1.Object, undoing string) {
 	if tool := gitops.ManagedBy(object); tool != "" {
 		a.warnf("%s manages %s %s and %s; make the change in Git too", tool, word, object.GetName(), undoing)
 	}
-}
-
-// complete offers the names of these kinds, after KIND/ if there are several.
-func (a *app) complete(kinds ...*kind) cobra.CompletionFunc {
-	return func(cmd *cobra.Command, _ []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-		for _, k := range kinds {
-			prefix := ""
-			if len(kinds) > 1 {
-				prefix = k.word + "/"
-			}
-			list := &metav1.PartialObjectMetadataList{}
-			list.SetGroupVersionKind(k.api)
-			if a.connect() != nil || a.client.List(cmd.Context(), list, client.InNamespace(a.namespace())) != nil {
-				continue
-			}
-			for _, item := range list.Items {
-				if strings.HasPrefix(prefix+item.Name, typed) {
-					names = append(names, prefix+item.Name)
-				} else if strings.HasPrefix(item.Name, typed) {
-					names = append(names, item.Name)
-				}
-			}
-		}
-		return names, cobra.ShellCompDirectiveNoFileComp
-	}
-}
-
-// ready returns an object's Ready condition, which has the reason and message of Stalled and Reconciling too.
-func ready(status v1alpha1.Observed) metav1.Condition {
-	if condition := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); condition != nil {
-		return *condition
-	}
-	return metav1.Condition{}
-}
-
-func stalled(status v1alpha1.Observed) bool {
-	return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 }

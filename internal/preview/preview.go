@@ -20,6 +20,8 @@ import (
 type Cluster struct {
 	audit.Cluster
 	Home drain.Home
+	// Unread says why leases, windows or policies may be missing.
+	Unread error
 	// Pods has, by node, the pods of the nodes that are to be emptied.
 	Pods map[string][]*corev1.Pod
 	// Budgets are by namespace.

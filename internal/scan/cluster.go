@@ -27,6 +27,8 @@ type Snapshot struct {
 	audit.Cluster
 	// Gaps says what could not be read. If that could hold a taint, Complete is false and nothing is called orphaned.
 	Gaps []error
+	// OwnErr is the gap, if any, in our own kinds.
+	OwnErr error
 }
 
 // Cluster reads all that the audit needs besides workloads and pods. It fails only if the nodes cannot be read.
@@ -54,6 +56,7 @@ func (r *Reader) Cluster(ctx context.Context) (Snapshot, error) {
 	for i, node := range s.Nodes {
 		s.Ages.Resume(node, writes[i], s.Ages.Saved)
 	}
+	s.OwnErr = ownErr
 	s.Complete = ownErr == nil && templatesErr == nil
 	s.Gaps = slices.DeleteFunc([]error{ownErr, templatesErr, labelsErr, agesErr}, func(err error) bool { return err == nil })
 	return s, nil

@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 )
@@ -57,6 +60,19 @@ func (t *template) taints() []corev1.Taint {
 		}
 	}
 	return taints
+}
+
+// TemplateTaints reads a decoded manifest as a node template. One of any other kind has no taints.
+func TemplateTaints(kind schema.GroupVersionKind, manifest map[string]any) ([]corev1.Taint, error) {
+	resource, _ := meta.UnsafeGuessKindToResource(kind)
+	for _, kinds := range templateKinds {
+		if kinds.group == kind.Group && slices.Contains(kinds.resources, resource.Resource) {
+			var t template
+			err := runtime.DefaultUnstructuredConverter.FromUnstructured(manifest, &t)
+			return t.taints(), err
+		}
+	}
+	return nil, nil
 }
 
 // Templates returns the node templates that have taints: those of Karpenter, Cluster API and OpenShift, where installed.

@@ -121,6 +121,9 @@ func (s *Screen) Redraw(draw func(*Screen)) {
 	fmt.Fprint(s.out, erase+frame.String())
 }
 
+// Keep makes the next Redraw leave what was drawn, as it must once something else has been printed below that.
+func (s *Screen) Keep() { s.drawn = 0 }
+
 // Wrap breaks text at spaces into lines of at most that many columns, and splits a word only if it is longer.
 func Wrap(text string, width int) []string {
 	lines, used := []string{""}, 0
