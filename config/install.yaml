@@ -282,14 +282,14 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               reason:
                 description: Reason says why, for whoever meets this at three in the morning.
                 maxLength: 1024
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               rollout:
                 description: Rollout says how the window moves from node to node.
                 properties:
@@ -926,7 +926,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               permanent:
                 description: Permanent gives the lease no end, as for a dedicated pool.
                 type: boolean
@@ -936,7 +936,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               startTime:
                 description: StartTime is when the lease begins, and what duration counts from. By default it is the lease's creation.
                 format: date-time
@@ -1424,10 +1424,10 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .keys
                     message: Remove needs named keys or prefixes, never a bare *
-                    rule: self.?action.orValue('') != 'Remove' || !self.keys.exists(k, k == '*')
+                    rule: self.?action.orValue("") != 'Remove' || !self.keys.exists(k, k == '*')
                   - fieldPath: .keys
                     message: 'Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*, node.cloudprovider.kubernetes.io/* and the control-plane taints'
-                    rule: self.?action.orValue('') != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))
+                    rule: self.?action.orValue("") != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
@@ -1471,10 +1471,10 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .keys
                     message: Remove needs named keys or prefixes, never a bare *
-                    rule: self.?action.orValue('') != 'Remove' || !self.keys.exists(k, k == '*')
+                    rule: self.?action.orValue("") != 'Remove' || !self.keys.exists(k, k == '*')
                   - fieldPath: .keys
                     message: 'Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*, node.cloudprovider.kubernetes.io/* and the control-plane taints'
-                    rule: self.?action.orValue('') != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))
+                    rule: self.?action.orValue("") != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
@@ -1799,7 +1799,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               placement:
                 description: Placement draws member pods to the pool's nodes. DaemonSet pods get none.
                 properties:
@@ -1949,7 +1949,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               serviceAccountNames:
                 description: ServiceAccountNames narrows the members to pods that run as one of these service accounts.
                 items:

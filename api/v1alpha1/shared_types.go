@@ -10,12 +10,12 @@ import (
 type Accountability struct {
 	// Owner is the team or person to ask.
 	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:XValidation:rule="self.trim() != ''",message="write the team or person to ask"
+	// +kubebuilder:validation:XValidation:rule="self.trim() != \"\"",message="write the team or person to ask"
 	Owner string `json:"owner"`
 
 	// Reason says why, for whoever meets this at three in the morning.
 	// +kubebuilder:validation:MaxLength=1024
-	// +kubebuilder:validation:XValidation:rule="self.trim() != ''",message="write why this is needed, such as a ticket"
+	// +kubebuilder:validation:XValidation:rule="self.trim() != \"\"",message="write why this is needed, such as a ticket"
 	Reason string `json:"reason"`
 }
 

@@ -90,8 +90,8 @@ func (p KeyPattern) Matches(key string) bool {
 
 // CleanupRule says what to do about some keys, and after how long.
 //
-// +kubebuilder:validation:XValidation:rule="self.?action.orValue('') != 'Remove' || !self.keys.exists(k, k == '*')",message="Remove needs named keys or prefixes, never a bare *",fieldPath=".keys"
-// +kubebuilder:validation:XValidation:rule="self.?action.orValue('') != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))",message="Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*, node.cloudprovider.kubernetes.io/* and the control-plane taints",fieldPath=".keys"
+// +kubebuilder:validation:XValidation:rule="self.?action.orValue(\"\") != 'Remove' || !self.keys.exists(k, k == '*')",message="Remove needs named keys or prefixes, never a bare *",fieldPath=".keys"
+// +kubebuilder:validation:XValidation:rule="self.?action.orValue(\"\") != 'Remove' || self.keys.all(k, k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/', 'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own, k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0, size(k) - 1)))))",message="Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*, node.cloudprovider.kubernetes.io/* and the control-plane taints",fieldPath=".keys"
 type CleanupRule struct {
 	// Keys are the keys, or prefixes ending in '*', that the rule is for.
 	// +listType=atomic

@@ -246,7 +246,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               permanent:
                 description: Permanent gives the lease no end, as for a dedicated pool.
                 type: boolean
@@ -256,7 +256,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               startTime:
                 description: StartTime is when the lease begins, and what duration counts from. By default it is the lease's creation.
                 format: date-time

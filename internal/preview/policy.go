@@ -135,7 +135,7 @@ func (p *Pool) See(pod *corev1.Pod) {
 func (p *Pool) Report() Report {
 	r := p.report
 	if p.policy == nil {
-		r.Obstacles = []string{"the policy would have no effect: " + p.set.Rejected[r.Name].Error()}
+		r.Obstacles = []string{"the policy would be turned away: " + p.set.Rejected[r.Name].Error()}
 		return r
 	}
 	for _, node := range p.cluster.Nodes {

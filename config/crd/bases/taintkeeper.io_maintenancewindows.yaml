@@ -284,7 +284,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               reason:
                 description: Reason says why, for whoever meets this at three in the
                   morning.
@@ -292,7 +292,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               rollout:
                 description: Rollout says how the window moves from node to node.
                 properties:

@@ -236,12 +236,12 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .keys
                     message: Remove needs named keys or prefixes, never a bare *
-                    rule: self.?action.orValue('') != 'Remove' || !self.keys.exists(k,
+                    rule: self.?action.orValue("") != 'Remove' || !self.keys.exists(k,
                       k == '*')
                   - fieldPath: .keys
                     message: 'Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*,
                       node.cloudprovider.kubernetes.io/* and the control-plane taints'
-                    rule: self.?action.orValue('') != 'Remove' || self.keys.all(k,
+                    rule: self.?action.orValue("") != 'Remove' || self.keys.all(k,
                       k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/',
                       'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own,
                       k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0,
@@ -297,12 +297,12 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .keys
                     message: Remove needs named keys or prefixes, never a bare *
-                    rule: self.?action.orValue('') != 'Remove' || !self.keys.exists(k,
+                    rule: self.?action.orValue("") != 'Remove' || !self.keys.exists(k,
                       k == '*')
                   - fieldPath: .keys
                     message: 'Remove cannot cover the keys that Kubernetes owns: node.kubernetes.io/*,
                       node.cloudprovider.kubernetes.io/* and the control-plane taints'
-                    rule: self.?action.orValue('') != 'Remove' || self.keys.all(k,
+                    rule: self.?action.orValue("") != 'Remove' || self.keys.all(k,
                       k == '*' || !['node.kubernetes.io/', 'node.cloudprovider.kubernetes.io/',
                       'node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'].exists(own,
                       k.startsWith(own) || (k.endsWith('*') && own.startsWith(k.substring(0,

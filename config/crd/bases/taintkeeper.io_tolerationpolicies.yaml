@@ -186,7 +186,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write the team or person to ask
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               placement:
                 description: Placement draws member pods to the pool's nodes. DaemonSet
                   pods get none.
@@ -363,7 +363,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: write why this is needed, such as a ticket
-                  rule: self.trim() != ''
+                  rule: self.trim() != ""
               serviceAccountNames:
                 description: ServiceAccountNames narrows the members to pods that
                   run as one of these service accounts.
