@@ -105,6 +105,19 @@ var _ = Describe("Holding nodes", func() {
 		Expect(ends(ctx, 2, "release worker-1"+hasty)).To(ContainSubstring("no operator has released worker-1"))
 	})
 
+	It("says so when the operator dies in the middle of a drain", func(ctx SpecContext) {
+		env.Operator.Kill()
+		env.Operator.Options.LeaderElect = true
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		env.Deploy(ctx, fixture.Deployment(env.Namespace, "db", 1, fixture.Preferring("worker-1")), fixture.Budget(env.Namespace, "db", fixture.MinAvailable(1)))
+		Eventually(ctx, start(ctx, "", "drain worker-1 --for 1h --reason kernel --name kernel")).Should(gbytes.Say("waits for budget"))
+		watch := start(ctx, "", "status lease/kernel --watch --operator-timeout 1s")
+		Eventually(ctx, watch).Should(gbytes.Say("waits for budget"))
+		env.Operator.Kill()
+		Eventually(ctx, watch).WithTimeout(2 * suite.Timeout).Should(gexec.Exit(2))
+		Expect(watch.Err).To(gbytes.Say("the operator has stopped"))
+	})
+
 	It("gives one line for a missing right, an unknown node and what the API server refuses", func(ctx SpecContext) {
 		oneLine := func(text string) OmegaMatcher { return MatchRegexp(`\Aerror: .*` + text + `.*\n\z`) }
 		Expect(ends(ctx, 2, "list --as nobody")).To(oneLine(`"nobody" cannot list resource "nodes".*ask an administrator`))
