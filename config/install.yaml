@@ -2534,6 +2534,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - storage.k8s.io

@@ -99,7 +99,7 @@ metadata:
     features.operators.openshift.io/token-auth-azure: "false"
     features.operators.openshift.io/token-auth-gcp: "false"
     olm.skipRange: <0.1.0
-    operator.openshift.io/uninstall-message: Nodes keep their taints, and a TolerationPolicy may go on refusing pods. Run kubectl taintkeeper purge afterwards, or delete your leases, windows and policies first.
+    operator.openshift.io/uninstall-message: Nodes keep their taints and cordons. Run kubectl taintkeeper purge afterwards, or delete your leases and windows first.
     operatorframework.io/suggested-namespace: taintkeeper-system
     repository: https://github.com/taintkeeper/taintkeeper
     support: Community
@@ -692,6 +692,7 @@ spec:
           verbs:
           - get
           - list
+          - patch
           - watch
         - apiGroups:
           - storage.k8s.io

@@ -10,8 +10,8 @@ metadata:
     support: Community
     operatorframework.io/suggested-namespace: taintkeeper-system
     operator.openshift.io/uninstall-message: >-
-      Nodes keep their taints, and a TolerationPolicy may go on refusing pods.
-      Run kubectl taintkeeper purge afterwards, or delete your leases, windows and policies first.
+      Nodes keep their taints and cordons.
+      Run kubectl taintkeeper purge afterwards, or delete your leases and windows first.
     # "disconnected" is set by the generator: it is true where the image is named by its digest.
     features.operators.openshift.io/fips-compliant: "false"
     features.operators.openshift.io/proxy-aware: "false"

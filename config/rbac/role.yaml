@@ -157,6 +157,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - storage.k8s.io

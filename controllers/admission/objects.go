@@ -27,6 +27,19 @@ func (r *reconciler) fetch(ctx context.Context, object client.Object) error {
 	return nil
 }
 
+// tie sees to it that an uninstall deletes the anchor. Nothing may be registered before that.
+func (r *reconciler) tie(ctx context.Context, anchor *rbacv1.ClusterRole) error {
+	before := anchor.DeepCopy()
+	if !registration.TieAnchor(anchor, r.namespace) {
+		return nil
+	}
+	if err := r.client.Patch(ctx, anchor, client.MergeFrom(before)); err != nil {
+		return fmt.Errorf("labelling the ClusterRole %s for OLM to delete at an uninstall: %w", anchor.Name, err)
+	}
+	log.FromContext(ctx).Info("Labelled the anchor for OLM to delete at an uninstall", "namespace", r.namespace)
+	return nil
+}
+
 // conform makes a fetched object as wanted, which is nil if it should not exist.
 func (r *reconciler) conform(ctx context.Context, stored, wanted client.Object, owner *rbacv1.ClusterRole) error {
 	exists := stored.GetUID() != ""

@@ -35,6 +35,9 @@ func (r *reconciler) register(ctx context.Context, set *pool.Set, now time.Time)
 	plan := registration.NewPlan()
 	anchored := owner.UID != "" && owner.DeletionTimestamp == nil
 	if anchored {
+		if err := r.tie(ctx, owner); err != nil {
+			return outcome{err: err}
+		}
 		if err := r.vet(ctx, set); err != nil {
 			return outcome{err: err}
 		}

@@ -23,7 +23,7 @@ import (
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=tolerationpolicies/status,verbs=update;patch
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get;list;watch
 // +kubebuilder:rbac:groups=apps,resources=daemonsets,verbs=list
-// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterroles,resourceNames=taintkeeper-anchor,verbs=get;list;watch
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterroles,resourceNames=taintkeeper-anchor,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=mutatingwebhookconfigurations,resourceNames=taintkeeper,verbs=get;list;watch;create;patch;update;delete
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingadmissionpolicies;validatingadmissionpolicybindings,resourceNames=taintkeeper-exclusive-deny;taintkeeper-exclusive-warn;taintkeeper-node-annotations,verbs=get;list;watch;create;patch;update;delete
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=taintkeeper-webhook-certificate,verbs=get;list;watch;create;patch;update;delete,namespace=taintkeeper-system

@@ -96,7 +96,7 @@ func forAnyNamespace(object *kyaml.RNode) error {
 
 // tieAnchor has OLM v0 delete the anchor at an uninstall, and so the webhook and the admission policies that it owns.
 // OLM finds the ClusterRoles to delete by these labels, but does not put them on those that a bundle brings.
-// They must name a namespace, so this holds in the suggested one only.
+// They must name a namespace, so the bundle names the suggested one, and the operator corrects it to its own.
 func (b *bundle) tieAnchor(object *kyaml.RNode) error {
 	if object.GetName() != anchorRole {
 		return nil

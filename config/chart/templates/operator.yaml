@@ -215,6 +215,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - storage.k8s.io

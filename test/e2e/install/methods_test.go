@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -16,6 +17,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -64,16 +66,18 @@ func restrictedNamespace(ctx context.Context, name string) {
 // installBundle does what OLM does: it puts the manifests in a namespace, and unfolds the ClusterServiceVersion.
 func installBundle(ctx context.Context, m method) func(context.Context) {
 	restrictedNamespace(ctx, m.namespace)
-	var made []client.Object
+	owned := client.MatchingLabels{"olm.owner": "taintkeeper." + version, "olm.owner.kind": "ClusterServiceVersion", "olm.owner.namespace": m.namespace}
+	var made, unfolded []client.Object
 	for _, path := range must(filepath.Glob(filepath.Join(dist, "bundle/manifests/*"))) {
 		text := must(os.ReadFile(path))
 		if object := parse(string(text))[0]; object.GetKind() == "ClusterServiceVersion" {
-			made = append(made, unfold(text)...)
+			unfolded = unfold(text)
 		} else {
 			made = append(made, object)
 		}
 	}
-	for _, object := range made {
+	for _, object := range slices.Concat(made, unfolded) {
+		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{"olm.managed": "true"}))
 		if binding, ok := object.(*rbacv1.ClusterRoleBinding); ok {
 			binding.Subjects[0].Namespace = m.namespace
 		}
@@ -85,7 +89,15 @@ func installBundle(ctx context.Context, m method) func(context.Context) {
 		Replace(string(must(os.ReadFile(filepath.Join(dist, "olm-work.yaml")))))
 	must(env.KubectlWithInput(ctx, work, "apply", "-f", "-"))
 	kubectl(ctx, "set", "env", "--namespace", m.namespace, "deployment/taintkeeper", "WORK_NAMESPACE="+m.workNamespace)
-	return func(ctx context.Context) { env.Delete(ctx, made...) }
+	return func(ctx context.Context) {
+		// OLM v0 deletes what it unfolded, and of the bundle's ClusterRoles only those that are labelled as its own.
+		env.Delete(ctx, unfolded...)
+		Expect(env.Client.DeleteAllOf(ctx, &rbacv1.ClusterRole{}, owned)).To(Succeed())
+		expectNoAdmission(ctx)
+		for _, leftover := range made {
+			Expect(client.IgnoreNotFound(env.Client.Delete(ctx, leftover))).To(Succeed())
+		}
+	}
 }
 
 func unfold(text []byte) []client.Object {

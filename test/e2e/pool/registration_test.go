@@ -160,6 +160,38 @@ var _ = Describe("Registration", func() {
 		Expect(admitted(ctx, ml)).To(beSignedBy("gpu"))
 	})
 
+	It("outlives an OLM v0 upgrade, and goes at an uninstall from a namespace that the bundle did not name", func(ctx SpecContext) {
+		ownedBy := func(version, namespace string) client.MatchingLabels {
+			return client.MatchingLabels{"olm.owner": version, "olm.owner.kind": "ClusterServiceVersion", "olm.owner.namespace": namespace}
+		}
+		// OLM writes the bundle's labels over whatever is there, and deletes by label as a version goes.
+		install := func(version string) {
+			role := anchor()
+			role.Labels = ownedBy(version, "suggested")
+			role.Labels["olm.managed"] = "true"
+			Expect(env.Client.Update(ctx, role)).To(Succeed())
+			Eventually(ctx, suite.Live(env, anchor())).Should(HaveField("Labels", HaveKeyWithValue("olm.owner.namespace", cluster.OperatorNamespace)))
+		}
+		remove := func(version string) {
+			Expect(env.Client.DeleteAllOf(ctx, &rbacv1.ClusterRole{}, ownedBy(version, cluster.OperatorNamespace))).To(Succeed())
+		}
+		DeferCleanup(func(ctx context.Context) error { return client.IgnoreAlreadyExists(env.Client.Create(ctx, anchor())) })
+		ml := env.NewNamespace(ctx, fixture.Team("ml"))
+		install("taintkeeper.v1")
+		enact(ctx, gpuPool(fixture.Excluding(v1alpha1.ExclusiveDeny)))
+
+		install("taintkeeper.v2")
+		remove("taintkeeper.v1")
+		Expect(isStored(anchor())(ctx)).To(BeTrue())
+		Expect(admitted(ctx, ml)).To(beSignedBy("gpu"))
+
+		env.Operator.Kill()
+		DeferCleanup(env.Operator.Start)
+		remove("taintkeeper.v2")
+		Eventually(ctx, try).WithArguments(ml).Should(beUntouched())
+		Eventually(ctx, refusal).WithArguments(env.Namespace, fixture.Tolerating(gpuTaint)).Should(Succeed())
+	})
+
 	It("has rights over no admission object or Secret but its own, and cannot create pods", func(ctx SpecContext) {
 		config, err := env.OperatorConfig(ctx)
 		Expect(err).NotTo(HaveOccurred())
