@@ -15,8 +15,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-func expectVerdict(t *testing.T, s *scene, pod, want string) {
+func expectEvictionInTenMinutes(t *testing.T, s *scene, pod string) {
 	t.Helper()
+	const want = "will be evicted at Wed 3 Mar 03:10"
 	r := s.serve(t).run(t, "explain", "pod/"+pod, "-n", "shop")
 	if verdict, _, _ := strings.Cut(r.stdout, "\n"); !strings.Contains(verdict, want) {
 		t.Errorf("want %q in the first line of:\n%s", want, r.both)
@@ -26,7 +27,7 @@ func expectVerdict(t *testing.T, s *scene, pod, want string) {
 func TestSomeoneWhoMayNotReadLeasesIsStillToldOfAnEviction(t *testing.T) {
 	s := shop()
 	s.denied = "nodetaintleases"
-	expectVerdict(t, s, "cache-0", "will be evicted at Wed 3 Mar 03:10")
+	expectEvictionInTenMinutes(t, s, "cache-0")
 }
 
 func TestARealTaintEvictsWhateverBecomesOfItsLease(t *testing.T) {
@@ -37,9 +38,9 @@ func TestARealTaintEvictsWhateverBecomesOfItsLease(t *testing.T) {
 	s.run("worker-1", "timed", fixture.ToleratingFor("fence:NoExecute", 660))
 
 	l.Annotations = map[string]string{v1alpha1.PausedAnnotation: "true"}
-	expectVerdict(t, s, "timed", "will be evicted at Wed 3 Mar 03:10")
+	expectEvictionInTenMinutes(t, s, "timed")
 	s.objects = slices.DeleteFunc(s.objects, func(object client.Object) bool { return object == client.Object(l) })
-	expectVerdict(t, s, "timed", "will be evicted at Wed 3 Mar 03:10")
+	expectEvictionInTenMinutes(t, s, "timed")
 }
 
 func TestAStayUnderAnothersTaintCountsFromThePodsArrival(t *testing.T) {
@@ -48,5 +49,5 @@ func TestAStayUnderAnothersTaintCountsFromThePodsArrival(t *testing.T) {
 	pod := s.objects[len(s.objects)-1].(*corev1.Pod)
 	pod.Status.Conditions = append(pod.Status.Conditions,
 		corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(now.Add(-time.Minute))})
-	expectVerdict(t, s, "late", "will be evicted at Wed 3 Mar 03:10")
+	expectEvictionInTenMinutes(t, s, "late")
 }
