@@ -17,7 +17,6 @@ import (
 )
 
 // edits are what users do. They draw on a few names, so that objects are edited, deleted and made again.
-// No draw depends on the cluster, so a seed gives the same series of edits each time.
 var edits = []move{
 	{16, (*round).applyLease},
 	{3, (*round).renewLease},

@@ -15,8 +15,6 @@ import (
 
 const (
 	namespace = "shop"
-	// cordonedNode begins with an administrator's cordon, which must outlive every lease.
-	cordonedNode = "worker-2"
 	// sharedTaint is on a node from the start, and leases want it too.
 	sharedTaint = "shared=yes:NoSchedule"
 	// adoptedTaint is the rival's, and the only one that leases adopt.

@@ -178,7 +178,7 @@ var _ = Describe("Inside the lines", func() {
 	DescribeTable("catches a node begun outside its window",
 		func(ctx SpecContext, option fixture.WindowOption) {
 			env.Create(ctx, fixture.Window("patch", []string{"worker-1"}, v1alpha1.DoneManual, option))
-			write(ctx, "worker-1", holding(beginTurn(ctx, "patch", "worker-1")))
+			write(ctx, "worker-1", holding(beginTurn(ctx, "worker-1")))
 			expectBreach(ctx, promises.InsideTheLines, "begun while window patch")
 		},
 		Entry("after closing time", fixture.OpenFrom(time.Now().Add(-time.Hour), "59m")),
@@ -189,8 +189,8 @@ var _ = Describe("Inside the lines", func() {
 
 	It("catches a turn beyond the window's limit", func(ctx SpecContext) {
 		env.Create(ctx, fixture.Window("patch", []string{"worker-1", "worker-2"}, v1alpha1.DoneManual))
-		beginTurn(ctx, "patch", "worker-1")
-		beginTurn(ctx, "patch", "worker-2")
+		beginTurn(ctx, "worker-1")
+		beginTurn(ctx, "worker-2")
 		expectBreach(ctx, promises.InsideTheLines, "worker-2: given its turn beyond the limit")
 	})
 })
@@ -213,7 +213,7 @@ var _ = Describe("Safe to die", func() {
 	It("catches a node that is done twice", func(ctx SpecContext) {
 		env.Create(ctx, fixture.Window("patch", []string{"worker-1"}, v1alpha1.DoneManual))
 		write(ctx, "worker-1", fixture.NodeAnnotation(v1alpha1.MaintainedAnnotation, `[{"window":"patch","run":"`+run.Format(time.RFC3339)+`"}]`))
-		beginTurn(ctx, "patch", "worker-1")
+		beginTurn(ctx, "worker-1")
 		expectBreach(ctx, promises.SafeToDie, "second turn")
 	})
 

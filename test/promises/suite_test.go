@@ -144,9 +144,10 @@ func newPolicy(ctx context.Context, spec v1alpha1.TaintPolicySpec) {
 
 var run = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// beginTurn makes a window's lease, as the operator.
-func beginTurn(ctx context.Context, window, node string) *v1alpha1.NodeTaintLease {
+// beginTurn makes a lease of the window "patch", as the operator.
+func beginTurn(ctx context.Context, node string) *v1alpha1.NodeTaintLease {
 	GinkgoHelper()
+	const window = "patch"
 	turn := must(json.Marshal(struct {
 		Node, Stage string
 		Run         time.Time
