@@ -3,6 +3,8 @@
 # The suites mostly wait, so a few run side by side. Each has a cluster of its own.
 TEST_JOBS ?= 3
 TEST_FLAGS ?=
+# The seed of property tests, of random pods and of the order of specs.
+SEED ?= 1
 
 # One build serves every suite.
 run-on-cluster = TAINTKEEPER_BINARY=$(CURDIR)/bin/taintkeeper
@@ -12,7 +14,7 @@ cluster-tools = $(foreach tool,$(CLUSTER_TOOLS),$(if $(wildcard $(KUBEBUILDER_AS
 
 .PHONY: test
 test: $(cluster-tools) build ## Run unit, envtest and whole-cluster tests, on PKGS if given.
-	$(run-on-cluster) go test -count=1 -p $(TEST_JOBS) -timeout 30m $(PKGS) $(TEST_FLAGS)
+	$(run-on-cluster) TAINTKEEPER_SEED=$(SEED) RAPID_SEED=$(SEED) go test -count=1 -p $(TEST_JOBS) -timeout 30m $(PKGS) $(TEST_FLAGS)
 
 .PHONY: demo
 demo: $(cluster-tools) build ## Tell the story on a local cluster, and fail if any of it does not happen.

@@ -17,7 +17,9 @@ package suite
 
 import (
 	"context"
+	"os"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -80,7 +82,11 @@ func Run(t *testing.T, description string) {
 	gomega.SetDefaultConsistentlyDuration(Steady)
 	gomega.SetDefaultConsistentlyPollingInterval(pollInterval)
 	gomega.EnforceDefaultTimeoutsWhenUsingContexts()
-	ginkgo.RunSpecs(t, description)
+	config, _ := ginkgo.GinkgoConfiguration()
+	if seed, err := strconv.ParseInt(os.Getenv("TAINTKEEPER_SEED"), 10, 64); err == nil {
+		config.RandomSeed = seed
+	}
+	ginkgo.RunSpecs(t, description, config)
 }
 
 // New registers the suite's set-up and clean-up. Call it once, to initialise a package-level variable.
@@ -104,6 +110,10 @@ func (e *Env) start(ctx ginkgo.SpecContext) {
 	if !e.options.NoOperator {
 		e.Operator, err = e.StartOperator(ctx, e.operatorOptions())
 		succeed(err)
+		// The first start registers the kubelet guard. That is no part of whichever spec comes first.
+		gomega.Eventually(ctx, func() cluster.Requests { return e.Requests().Of("patch", "validatingadmissionpolicybindings") }).
+			ShouldNot(gomega.BeEmpty())
+		gomega.Expect(e.newDenials()).To(gomega.BeEmpty(), "the operator's roles in config/rbac deny these requests")
 	}
 }
 

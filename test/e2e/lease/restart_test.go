@@ -50,9 +50,7 @@ var _ = Describe("Stopping the operator", func() {
 
 		restarted := time.Now()
 		Expect(env.Operator.Restart(ctx)).To(Succeed())
-		Consistently(func() cluster.Requests {
-			return env.Requests().Since(restarted).Writes().Where(func(r cluster.Request) bool { return r.Group != "admissionregistration.k8s.io" })
-		}).Should(BeEmpty())
+		Consistently(func() cluster.Requests { return env.Requests().Since(restarted).Writes() }).Should(BeEmpty())
 	})
 
 	It("reaches the same end when it is killed after every single write", func(ctx SpecContext) {
