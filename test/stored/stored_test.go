@@ -75,6 +75,7 @@ func restore(ctx context.Context, objects []unstructured.Unstructured) {
 			object.SetNamespace(env.Namespace)
 		}
 		status := object.Object["status"]
+		delete(object.Object, "status") // A Deployment's has fields that older servers do not know.
 		object.SetUID("")
 		Expect(client.IgnoreNotFound(env.Client.Delete(ctx, object))).To(Succeed())
 		Expect(strict.Create(ctx, object)).To(Succeed())

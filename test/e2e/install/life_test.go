@@ -111,9 +111,10 @@ func servesAPool(ctx context.Context) {
 
 func expectNoAdmission(ctx context.Context) {
 	GinkgoHelper()
+	// Kubernetes 1.30 gives an empty list of policies a form that kubectl prints as one nameless object.
 	Eventually(ctx, func() string {
 		return kubectl(ctx, "get", "mutatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings", "--output=name")
-	}).Should(BeEmpty())
+	}).ShouldNot(ContainSubstring("/taintkeeper"))
 	Eventually(ctx, tryPod).ShouldNot(BeNil())
 }
 
