@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxInFlight bounds a burst. With 200 evictions in flight, the API server drops pod watchers that fall behind.
-	maxInFlight = 64
+	// maxInFlight bounds a burst. Twice as many are no faster, and make the API server drop pod watchers that fall behind.
+	maxInFlight = 32
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
 	maxPerNode = 16
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
