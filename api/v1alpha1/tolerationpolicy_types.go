@@ -5,7 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// PoliciesAnnotation, on a pod, names the TolerationPolicies that changed it, sorted and joined by commas.
+// PoliciesAnnotation names on a pod the TolerationPolicies that changed it, sorted and joined by commas.
 const PoliciesAnnotation = "taintkeeper.io/policies"
 
 // TolerationPolicy gives new pods tolerations and node affinity, and can keep all other pods from tolerating the same
@@ -187,7 +187,7 @@ const (
 	FailureIgnore FailurePolicy = "Ignore"
 )
 
-// ConditionNodesMatch, on a TolerationPolicy with a placement, is false while that placement matches no node.
+// ConditionNodesMatch is false while a TolerationPolicy's placement matches no node.
 const ConditionNodesMatch = "NodesMatch"
 
 // TolerationPolicyStatus says whether the policy is in force.

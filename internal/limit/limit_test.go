@@ -110,7 +110,7 @@ func TestACordonedControlPlaneNodeIsNotDrainedWhileAnotherIsDown(t *testing.T) {
 		held(g, fixture.Node("cp-1", fixture.ControlPlane()), parse(fixture.Lease("edited", cordon...))),
 		down(fixture.Node("cp-2", fixture.ControlPlane())),
 	}
-	evicting := append(cordon, fixture.Tainting("a:NoExecute"))
+	evicting := append(slices.Clone(cordon), fixture.Tainting("a:NoExecute"))
 	verdicts := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{
 		parse(fixture.Lease("edited", evicting...)), parse(fixture.Lease("new", evicting...)),
 	}}, noon)
