@@ -140,7 +140,7 @@ func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict
 		rulings[l.Name] = ruling{Verdict: verdict, lease: l}
 		old := g.rulings[l.Name]
 		for node := range verdict.Granted {
-			if !old.concerns(l) || !old.Granted.Has(node) {
+			if !old.concerns(l) || !old.Granted.Has(node) || old.Free.Has(node) != verdict.Free.Has(node) {
 				g.Granted.Send(node)
 			}
 		}
@@ -172,7 +172,7 @@ func (g *Guard) Claim(node *ledger.Node, leases []*lease.Lease) (granted sets.Se
 	defer g.mu.Unlock()
 	earlier, next := g.claims[node.Name], claim{resourceVersion: node.ResourceVersion}
 	for _, l := range leases {
-		if r := g.rulings[l.Name]; r.concerns(l) && r.Granted.Has(node.Name) {
+		if r := g.rulings[l.Name]; r.concerns(l) && r.Grants(node) {
 			granted.Insert(l.Name)
 			next.leases = append(next.leases, l)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
@@ -32,12 +33,19 @@ type Cluster struct {
 type Verdict struct {
 	// Granted names the nodes that the lease may take now.
 	Granted sets.Set[string]
+	// Free names those of them that were granted without a slot, for being down.
+	Free sets.Set[string]
 	// Refusal says why it takes none, and whether waiting can help. It is zero if the lease has passed.
 	Refusal condition.Health
 }
 
 // Passed reports whether the lease is inside the limits.
 func (v Verdict) Passed() bool { return v.Refusal == condition.Health{} }
+
+// Grants reports whether the lease may take the node as it now is. A free grant lapses when its node comes up.
+func (v Verdict) Grants(node *ledger.Node) bool {
+	return v.Granted.Has(node.Name) && (!v.Free.Has(node.Name) || nodes.Down(node.Node))
+}
 
 // request is a lease with the nodes that it asks for.
 type request struct {
@@ -69,9 +77,12 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 			verdict.Refusal = room.judge(r)
 		}
 		if len(r.wanted) > 0 && verdict.Passed() {
-			verdict.Granted = make(sets.Set[string], len(r.wanted))
+			verdict.Granted, verdict.Free = make(sets.Set[string], len(r.wanted)), sets.New[string]()
 			for _, node := range r.wanted {
 				verdict.Granted.Insert(node.Name)
+				if nodes.Down(node.Node) {
+					verdict.Free.Insert(node.Name)
+				}
 				room.take(r.Lease, node)
 			}
 		}

@@ -97,6 +97,14 @@ func TestALeaseThatWaitsOnlyForItselfNeedsAPerson(t *testing.T) {
 	g.Expect(limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon)["l"].Refusal.Type).To(Equal(v1alpha1.ConditionStalled))
 }
 
+func TestAFreeGrantLapsesWhenItsNodeComesUp(t *testing.T) {
+	g := NewWithT(t)
+	node, l := down(fixture.Node("ailing")), parse(fixture.Lease("l", fixture.ForNodes("ailing"), fixture.Cordoning()))
+	verdict := limit.Decide(limit.Cluster{Nodes: []*ledger.Node{node}, Leases: []*lease.Lease{l}}, noon)["l"]
+	g.Expect(verdict.Grants(node)).To(BeTrue())
+	g.Expect(verdict.Grants(ledger.Read(fixture.Node("ailing")))).To(BeFalse())
+}
+
 func TestMaxNodesCountsNodesThatAreNotReadyYet(t *testing.T) {
 	l := parse(fixture.Lease("l", fixture.ForNodes("worker-1", "joining"), fixture.Cordoning(), fixture.MaxNodes("1")))
 	verdicts := limit.Decide(limit.Cluster{Nodes: append(workers(3), down(fixture.Node("joining"))), Leases: []*lease.Lease{l}}, noon)
