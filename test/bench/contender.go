@@ -36,8 +36,12 @@ func (b *bench) compareOn(ctx context.Context, scene func(context.Context, *tria
 		if err := scene(ctx, t); err != nil {
 			return err
 		}
-		return b.rounds(contenders, func(c contender) error { return t.play(ctx, c) })
+		return t.compare(ctx, contenders...)
 	})
+}
+
+func (t *trial) compare(ctx context.Context, contenders ...contender) error {
+	return t.bench.rounds(contenders, func(c contender) error { return t.play(ctx, c) })
 }
 
 func (b *bench) rounds(contenders []contender, play func(contender) error) error {
@@ -55,7 +59,7 @@ func (b *bench) rounds(contenders []contender, play func(contender) error) error
 }
 
 func (b *bench) onCluster(ctx context.Context, use func(*trial) error) error {
-	return cluster.With(ctx, cluster.Options{ForTiming: true}, func(c *cluster.Cluster) error {
+	return cluster.With(ctx, cluster.Options{ForTiming: true, ControllerManagerArgs: b.workload.controllerManagerArgs}, func(c *cluster.Cluster) error {
 		return use(&trial{Cluster: c, bench: b})
 	})
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// evictionsInFlight is higher than for other calls because an eviction mostly waits. Many more make the API server drop watchers.
-const evictionsInFlight = 64
+// evictionsInFlight is higher than for other calls because an eviction mostly waits. Twice as many are no faster.
+const evictionsInFlight = 32
 
 // setTaints replaces the taints of each node in one blind write, which is safe only because nothing else writes here.
 func (t *trial) setTaints(ctx context.Context, nodes []string, taints ...string) error {

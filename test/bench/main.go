@@ -24,7 +24,9 @@ type workload struct {
 	name string
 	// onRequest keeps a workload out of the run unless -only names it.
 	onRequest bool
-	run       func(context.Context, *bench) error
+	// controllerManagerArgs are empty for stock settings.
+	controllerManagerArgs []string
+	run                   func(context.Context, *bench) error
 }
 
 var workloads = []workload{
@@ -36,15 +38,16 @@ var workloads = []workload{
 	{name: "deadline", run: runDeadline},
 	{name: "expiry", run: runExpiry},
 	{name: "admit", run: runAdmit},
-	{name: "plugin", run: runPlugin},
-	{name: "memory", run: memoryWorkload{nodes: 1000, emptied: 1, limitMiB: 64}.run},
-	{name: "memory-largest", onRequest: true, run: memoryWorkload{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
-	{name: "many-leases", onRequest: true, run: shape{5000, "%d leases of one node", leaseEachNode}.run},
-	{name: "busy-nodes", onRequest: true, run: shape{1000, "%d nodes that post status", taintBusyNodes}.run},
-	{name: "one-budget", onRequest: true, run: shape{200, "%d pods under one budget", emptyUnderBudgets(math.MaxInt)}.run},
-	{name: "many-budgets", onRequest: true, run: shape{2000, "%d budgets of one pod", emptyUnderBudgets(1)}.run},
-	{name: "many-windows", onRequest: true, run: shape{100, "%d windows of three nodes", rollManyWindows}.run},
-	{name: "large-roll", onRequest: true, run: shape{1000, "%d nodes, a tenth at a time", rollManyNodes}.run},
+	{name: "large", run: largeCluster{nodes: 1000, emptied: 1, limitMiB: 64}.run},
+	{name: "largest", onRequest: true, run: largeCluster{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
+	{name: "many-leases", onRequest: true, run: manyLeases.run},
+	{name: "busy-nodes", onRequest: true, run: busyNodes.run},
+	{name: "one-budget", onRequest: true, run: oneBudget.run},
+	// At its stock 20 requests a second, the controller manager would spend minutes on the budgets before each turn.
+	{name: "many-budgets", onRequest: true, run: manyBudgets.run, controllerManagerArgs: []string{"--kube-api-qps=1000"}},
+	{name: "wide-drain", onRequest: true, run: wideDrain.run},
+	{name: "many-windows", onRequest: true, run: manyWindows.run},
+	{name: "large-roll", onRequest: true, run: largeRoll.run},
 }
 
 // bench is the settings of a run, and its results so far.
@@ -54,14 +57,14 @@ type bench struct {
 	noStock    bool
 	profileDir string
 
-	// workload is the name of the one that is running.
-	workload string
+	// workload is the one that is running.
+	workload workload
 	table    table
 }
 
 func main() {
 	b := &bench{}
-	only := flag.String("only", "", "The workloads to run, with commas: "+strings.Join(names(workloads), ", ")+". By default, those before memory-largest.")
+	only := flag.String("only", "", "The workloads to run, with commas: "+strings.Join(names(workloads), ", ")+". By default, those before largest.")
 	flag.IntVar(&b.runs, "runs", 3, "How many times to measure. The table gives the median.")
 	flag.Float64Var(&b.scale, "scale", 1, "Multiplies the numbers of nodes, pods and samples. The targets are meant for 1.")
 	flag.BoolVar(&b.noStock, "no-stock", false, "Leave out the stock baselines, which take the longest.")
@@ -106,7 +109,7 @@ func names(of []workload) []string {
 func (b *bench) run(ctx context.Context, chosen []workload) error {
 	var errs []error
 	for _, w := range chosen {
-		b.workload = w.name
+		b.workload = w
 		if err := w.run(ctx, b); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", w.name, err))
 		}
@@ -123,7 +126,7 @@ func (b *bench) size(n int) int { return max(1, int(math.Round(float64(n)*b.scal
 
 // row adds a line to the table, for the workload that is running.
 func (b *bench) row(label string, unit unit) *row {
-	r := &row{workload: b.workload, label: label, unit: unit}
+	r := &row{workload: b.workload.name, label: label, unit: unit, dropped: map[string]int{}}
 	b.table = append(b.table, r)
 	return r
 }

@@ -16,46 +16,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// memoryWorkload starts the operator on a large cluster where a lease is waiting, and reads its peak resident memory
+// memoryTurn starts the operator on a large cluster where a lease is waiting, and reads its peak resident memory
 // once the lease's nodes are empty and an audit is done.
-type memoryWorkload struct {
-	nodes, emptied int
-	limitMiB       float64
-	// startSeconds, if set, is the target for the time from the operator's start to its first eviction.
-	startSeconds float64
-}
-
-func (w memoryWorkload) run(ctx context.Context, b *bench) error {
-	emptied := b.size(w.emptied)
-	idle := b.row("floor: peak on an empty cluster", mebibytes)
-	turn := &memoryTurn{
-		emptied: emptied,
-		peak:    b.row("peak", mebibytes).atMost(w.limitMiB),
-		atWork:  b.row("start to first eviction", seconds).over(emptied, emptied*podsPerNode),
-	}
-	if w.startSeconds > 0 {
-		turn.atWork.atMost(w.startSeconds)
-	}
-	podSize := b.row("bytes of JSON in a pod", count)
-	if err := b.compare(ctx, contender{ours, func(ctx context.Context, t *trial) error {
-		return errors.Join(t.settle(ctx), t.addPeakMemory(ctx, idle))
-	}}); err != nil {
-		return err
-	}
-	return b.compareOn(ctx, func(ctx context.Context, t *trial) (err error) {
-		// Each run empties other nodes.
-		if turn.full, err = t.fillCluster(ctx, max(b.size(w.nodes), emptied*b.runs)); err != nil {
-			return err
-		}
-		pod, err := t.Clientset.CoreV1().RESTClient().Get().Namespace("team-0").Resource("pods").Name("pod-0").
-			SetHeader("Accept", "application/json").DoRaw(ctx)
-		if err == nil {
-			podSize.add(float64(len(pod)))
-		}
-		return err
-	}, contender{ours, turn.run})
-}
-
 type memoryTurn struct {
 	// full names the nodes that still have their pods.
 	full         []string

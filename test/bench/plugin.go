@@ -27,8 +27,12 @@ type pluginCall struct {
 	answer string
 }
 
-// runPlugin times the plugin's verbs, from start to exit, on the cluster of 1,000 nodes and on 5,000 manifests.
-func runPlugin(ctx context.Context, b *bench) error {
+// mostNodesForKubectl is where kubectl get, which holds every pod in memory, stops fitting beside the cluster.
+const mostNodesForKubectl = 1000
+
+// timePlugin times the plugin's verbs, from start to exit, on a full cluster and on five manifests for each of its nodes.
+func (t *trial) timePlugin(ctx context.Context, nodes []string) error {
+	b := t.bench
 	binary, err := cluster.BuildPlugin(ctx)
 	if err != nil {
 		return err
@@ -38,58 +42,62 @@ func runPlugin(ctx context.Context, b *bench) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	manifests, leaseFile, repository := b.size(5000), filepath.Join(dir, "lease.yaml"), filepath.Join(dir, "apps")
+	manifests, leaseFile, repository := 5*len(nodes), filepath.Join(dir, "lease.yaml"), filepath.Join(dir, "apps")
 	get := b.row("kubectl get nodes,pods -A -o json", seconds)
 	calls := []pluginCall{
-		{b.row("list", seconds).beside(get).atMost(1), []string{"list"}, "dedicated=gpu:NoSchedule"},
-		{b.row("explain a Pending pod", seconds).beside(get).atMost(1), []string{"explain", "-n", "team-0", "pod/pending"}, "taints close every node"},
-		{b.row("explain a running pod", seconds).beside(get).atMost(1), []string{"explain", "-n", "team-0", "pod/pod-0"}, "will evict it"},
-		{b.row("plan a drain of 10 nodes", seconds).beside(get).atMost(1), []string{"plan", "-f", leaseFile}, fmt.Sprint(b.size(10)*podsPerNode, " would go")},
+		{b.row("list", seconds).atMost(1), []string{"list"}, "dedicated=gpu:NoSchedule"},
+		{b.row("explain a Pending pod", seconds).atMost(1), []string{"explain", "-n", "team-0", "pod/pending"}, "taints close every node"},
+		{b.row("explain a running pod", seconds).atMost(1), []string{"explain", "-n", "team-0", "pod/pod-0"}, "will evict it"},
+		{b.row("plan a drain of 10 nodes", seconds).atMost(1), []string{"plan", "-f", leaseFile}, fmt.Sprint(b.size(10)*podsPerNode, " would go")},
 		{b.row("audit", seconds).fasterThan(get, 2), []string{"audit", "--fail-on", "never"}, "[pending-on-taints]"},
-		{b.row("audit -f", seconds).atMost(2), []string{"audit", "-f", repository, "--offline", "--fail-on", "never"}, fmt.Sprint("--fix can mend ", (manifests+99)/100, ".")},
+		{b.row(fmt.Sprintf("audit -f, %d manifests", manifests), seconds).atMost(2 * float64(manifests) / 5000), []string{"audit", "-f", repository, "--offline", "--fail-on", "never"}, fmt.Sprint("--fix can mend ", (manifests+99)/100, ".")},
 	}
-	scene := func(ctx context.Context, t *trial) error {
-		nodes, err := t.fillCluster(ctx, b.size(1000))
-		if err != nil {
-			return err
-		}
-		lease := drainLease("rack", v1alpha1.ModeDrain, nodes[:b.size(10)]...)
-		lease.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))
-		pool := fixture.Node("gpu-1", fixture.NodeLabel("pool", "gpu"), fixture.Tainted("dedicated=gpu:NoSchedule"))
-		return errors.Join(writeManifest(leaseFile, lease), writeRepository(repository, manifests, pool),
-			t.create(ctx, pool), t.create(ctx, fixture.Pod("team-0", "pending", fixture.Requiring("pool", "gpu"))))
+	lease := drainLease("rack", v1alpha1.ModeDrain, nodes[:b.size(10)]...)
+	lease.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))
+	pool := fixture.Node("gpu-1", fixture.NodeLabel("pool", "gpu"), fixture.Tainted("dedicated=gpu:NoSchedule"))
+	if err := errors.Join(writeManifest(leaseFile, lease), writeRepository(repository, manifests, pool),
+		t.create(ctx, pool), t.create(ctx, fixture.Pod("team-0", "pending", fixture.Requiring("pool", "gpu")))); err != nil {
+		return err
 	}
 	// The plugin needs no operator, and one that starts on this cluster would compete with it for the cores.
-	return b.compareOn(ctx, scene,
-		contender{stock, func(ctx context.Context, t *trial) error {
+	contenders := []contender{{floor, func(ctx context.Context, t *trial) error {
+		errs := []error{t.settle(ctx)}
+		for _, call := range calls {
+			errs = append(errs, call.run(ctx, t, binary))
+		}
+		return errors.Join(errs...)
+	}}}
+	if len(nodes) <= mostNodesForKubectl {
+		contenders = append(contenders, contender{stock, func(ctx context.Context, t *trial) error {
 			kubectl, err := cluster.Binary(ctx, "kubectl")
 			if err != nil {
 				return err
 			}
-			return t.timeCommand(ctx, get, t.Command(ctx, kubectl, "get", "nodes,pods", "-A", "-o", "json"))
-		}},
-		contender{floor, func(ctx context.Context, t *trial) error {
-			var errs []error
-			for _, call := range calls {
-				errs = append(errs, call.run(ctx, t, binary))
-			}
-			return errors.Join(errs...)
+			return timeCommand(get, t.Command(ctx, kubectl, "get", "nodes,pods", "-A", "-o", "json"))
 		}})
+	}
+	return t.compare(ctx, contenders...)
 }
 
 func (call pluginCall) run(ctx context.Context, t *trial, binary string) error {
 	var out bytes.Buffer
 	cmd := t.Command(ctx, binary, call.args...)
 	cmd.Stdout, cmd.Stderr = &out, &out
-	err := t.timeCommand(ctx, call.row, cmd)
+	err := timeCommand(call.row, cmd)
 	if err != nil || !strings.Contains(out.String(), call.answer) {
 		return errors.Join(err, fmt.Errorf("%s should say %q, and ends:\n%s", call.row.label, call.answer, cluster.Tail(out.String(), 5)))
 	}
 	return nil
 }
 
-func (t *trial) timeCommand(ctx context.Context, r *row, cmd *exec.Cmd) error {
-	return t.time(ctx, r, cmd.Run, func() (time.Time, error) { return time.Now(), nil })
+// timeCommand times a command that writes nothing, and so needs no wait for the cluster to settle.
+func timeCommand(r *row, cmd *exec.Cmd) error {
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", r.label, err)
+	}
+	r.add(time.Since(start).Seconds())
+	return nil
 }
 
 // writeRepository writes the pool's node and n Deployments, a file for each. One in a hundred has a near miss.

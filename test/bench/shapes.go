@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,21 +13,52 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// A shape is a job unlike those that the targets name. It runs at a tenth of its size and at its size,
-// to show how time and calls grow with the work.
+// A shape is a job unlike those that the targets name. The operator does it at a tenth of its size and at its size,
+// to show how time, calls and memory grow with the work.
 type shape struct {
 	size int
 	// label has a %d for the size.
 	label string
-	job   func(ctx context.Context, t *trial, r *row, n int) error
+	// stock and floor are nil where there is none. They run at the full size only.
+	stock, floor, ours shapeJob
 }
 
+type shapeJob func(ctx context.Context, t *trial, r *row, n int) error
+
+var (
+	manyLeases = shape{size: 5000, label: "%d leases of one node", floor: leaseEachNode(true), ours: leaseEachNode(false)}
+	busyNodes  = shape{
+		size: 1000, label: "%d nodes that post status",
+		stock: taintBusyNodes(kubectlTainter), floor: taintBusyNodes(floorTainter), ours: taintBusyNodes(leaseTainter),
+	}
+	oneBudget   = emptying(200, "%d pods under one budget", podsUnderOneBudget)
+	manyBudgets = emptying(2000, "%d budgets of one pod", podsWithBudgetEach)
+	wideDrain   = shape{
+		size: 1500, label: "%d nodes of two pods",
+		floor: podScene(twoPodsEach).emptiedBy(evictAll), ours: podScene(twoPodsEach).emptiedBy(emptyByLease(v1alpha1.ModeDrain)),
+	}
+	manyWindows = shape{size: 100, label: "%d windows of three nodes", ours: rollManyWindows}
+	largeRoll   = shape{size: 1000, label: "%d nodes, a tenth at a time", ours: rollManyNodes}
+)
+
 func (s shape) run(ctx context.Context, b *bench) error {
+	full := b.size(s.size)
+	baseline := b.row("stock", seconds)
 	var contenders []contender
-	for _, n := range []int{b.size(s.size / 10), b.size(s.size)} {
+	compete := func(as role, job shapeJob, r *row) {
+		if job != nil {
+			contenders = append(contenders, contender{as, func(ctx context.Context, t *trial) error { return job(ctx, t, r, full) }})
+		}
+	}
+	compete(stock, s.stock, baseline)
+	compete(floor, s.floor, b.row("floor", seconds).beside(baseline))
+	for _, n := range []int{b.size(s.size / 10), full} {
 		r, peak := b.row(fmt.Sprintf(s.label, n), seconds), b.row(fmt.Sprintf(s.label+": peak", n), mebibytes)
+		if n == full {
+			r.beside(baseline)
+		}
 		contenders = append(contenders, contender{ours, func(ctx context.Context, t *trial) error {
-			if err := s.job(ctx, t, r, n); err != nil {
+			if err := s.ours(ctx, t, r, n); err != nil {
 				return err
 			}
 			return t.addPeakMemory(ctx, peak)
@@ -37,46 +67,53 @@ func (s shape) run(ctx context.Context, b *bench) error {
 	return b.compare(ctx, contenders...)
 }
 
-// leaseEachNode creates a lease for each of n nodes, until all are tainted.
-func leaseEachNode(ctx context.Context, t *trial, r *row, n int) error {
-	nodes, err := t.createWorkers(ctx, n)
-	if err != nil {
-		return err
+// leaseEachNode creates a lease for each of n nodes, until all are tainted. Where no operator runs, the client does that too.
+func leaseEachNode(byHand bool) shapeJob {
+	return func(ctx context.Context, t *trial, r *row, n int) error {
+		nodes, err := t.createWorkers(ctx, n)
+		if err != nil {
+			return err
+		}
+		history, err := fixture.RecordNodes(ctx, t.Client)
+		if err != nil {
+			return err
+		}
+		lease := func(ctx context.Context, node string) error {
+			err := t.Client.Create(ctx, fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(noSchedule), fixture.MaxNodes("1")))
+			if err != nil || !byHand {
+				return err
+			}
+			return t.setTaints(ctx, []string{node}, noSchedule)
+		}
+		return t.time(ctx, r.over(n, 0),
+			func() error { return fixture.Each(ctx, nodes, lease) },
+			func() (time.Time, error) { return awaitTainted(ctx, history, noSchedule, n) })
 	}
-	var leases []client.Object
-	for _, node := range nodes {
-		leases = append(leases, fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(noSchedule), fixture.MaxNodes("1")))
-	}
-	history, err := fixture.RecordNodes(ctx, t.Client)
-	if err != nil {
-		return err
-	}
-	return t.time(ctx, r.over(n, 0),
-		func() error { return t.create(ctx, leases...) },
-		func() (time.Time, error) { return awaitTainted(ctx, history, noSchedule, n) })
 }
 
 // taintBusyNodes taints n nodes that each post their status every five seconds.
-func taintBusyNodes(ctx context.Context, t *trial, r *row, n int) error {
-	nodes, err := t.createWorkers(ctx, n)
-	if err != nil {
-		return err
-	}
-	history, err := fixture.RecordNodes(ctx, t.Client)
-	if err != nil {
-		return err
-	}
-	return t.measure(ctx, r.over(n, 0), func() (float64, error) {
-		beating, stop := context.WithCancel(ctx)
-		defer stop()
-		go t.postStatus(beating, nodes, 5*time.Second)
-		start := time.Now()
-		if err := leaseTainter.on(ctx, t, nodes, noSchedule); err != nil {
-			return 0, err
+func taintBusyNodes(by tainter) shapeJob {
+	return func(ctx context.Context, t *trial, r *row, n int) error {
+		nodes, err := t.createWorkers(ctx, n)
+		if err != nil {
+			return err
 		}
-		end, err := awaitTainted(ctx, history, noSchedule, n)
-		return end.Sub(start).Seconds(), err
-	})
+		history, err := fixture.RecordNodes(ctx, t.Client)
+		if err != nil {
+			return err
+		}
+		return t.measure(ctx, r.over(n, 0), func() (float64, error) {
+			beating, stop := context.WithCancel(ctx)
+			defer stop()
+			go t.postStatus(beating, nodes, 5*time.Second)
+			start := time.Now()
+			if err := by.on(ctx, t, nodes, noSchedule); err != nil {
+				return 0, err
+			}
+			end, err := awaitTainted(ctx, history, noSchedule, n)
+			return end.Sub(start).Seconds(), err
+		})
+	}
 }
 
 // postStatus has the nodes post a heartbeat in turn, each once in a period, until the context ends.
@@ -87,34 +124,6 @@ func (t *trial) postStatus(ctx context.Context, nodes []string, period time.Dura
 		<-ticker.C
 		patch := fmt.Appendf(nil, `{"status":{"conditions":[{"type":"Ready","lastHeartbeatTime":%q}]}}`, time.Now().Add(period).Format(time.RFC3339))
 		go t.Clientset.CoreV1().Nodes().PatchStatus(ctx, nodes[i%len(nodes)], patch) //nolint:errcheck // It is only background load.
-	}
-}
-
-// emptyUnderBudgets empties ten nodes of n pods, whose budgets allow them all to go. perBudget of them share a budget.
-func emptyUnderBudgets(perBudget int) func(context.Context, *trial, *row, int) error {
-	return func(ctx context.Context, t *trial, r *row, n int) error {
-		nodes, err := t.createWorkers(ctx, 10)
-		if err != nil {
-			return err
-		}
-		var budgets []client.Object
-		pods, err := t.runPods(ctx, n, nodes, func(i int, pod *corev1.Pod) {
-			app := fmt.Sprint("app-", i/perBudget)
-			if fixture.InApp(app)(pod); i%perBudget == 0 {
-				budgets = append(budgets, fixture.Budget(namespace, app, fixture.MinAvailable(0)))
-			}
-		})
-		if err != nil {
-			return err
-		}
-		if err := fixture.Deploy(ctx, t.Client, budgets...); err != nil {
-			return err
-		}
-		history, err := fixture.RecordPods(ctx, t.Client, namespace)
-		if err != nil {
-			return err
-		}
-		return t.timeEmptying(ctx, r.over(len(nodes), n), history, emptyByLease(v1alpha1.ModeDrain), nodes, pods)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -31,7 +32,9 @@ type row struct {
 	// nodes and pods are what the operator's calls are divided by.
 	nodes, pods int
 
-	values, calls, droppedWatchers []float64
+	values, calls []float64
+	// dropped counts, by resource and over all runs, the watches that the API server ended for falling behind.
+	dropped map[string]int
 }
 
 type target struct {
@@ -44,6 +47,12 @@ type target struct {
 func (r *row) add(value float64) {
 	r.values = append(r.values, value)
 	fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.workload, r.label, r.unit(value))
+}
+
+func (r *row) addDropped(resource string, watchers int) {
+	if watchers > 0 {
+		r.dropped[resource] += watchers
+	}
 }
 
 // beside shows how many times faster than the baseline the row is.
@@ -79,7 +88,7 @@ func (r *row) over(nodes, pods int) *row {
 func (r *row) speedUp() float64 { return median(r.baseline.values) / median(r.values) }
 
 func (r *row) cells() []string {
-	var spread, ratio, goal, verdict, dropped string
+	var spread, ratio, goal, verdict string
 	if len(r.values) > 1 {
 		spread = r.unit(slices.Min(r.values)) + " to " + r.unit(slices.Max(r.values))
 	}
@@ -92,10 +101,14 @@ func (r *row) cells() []string {
 			verdict = "met"
 		}
 	}
-	if len(r.droppedWatchers) > 0 {
-		dropped = count(slices.Max(r.droppedWatchers))
+	var dropped []string
+	for _, resource := range slices.Sorted(maps.Keys(r.dropped)) {
+		dropped = append(dropped, fmt.Sprint(r.dropped[resource], " of ", resource))
 	}
-	return []string{r.workload, r.label, r.unit(median(r.values)), spread, ratio, goal, verdict, r.callsPer(r.nodes), r.callsPer(r.pods), dropped}
+	return []string{
+		r.workload, r.label, r.unit(median(r.values)), spread, ratio, goal, verdict,
+		r.callsPer(r.nodes), r.callsPer(r.pods), strings.Join(dropped, ", "),
+	}
 }
 
 func (r *row) callsPer(n int) string {

@@ -43,10 +43,10 @@ func TestPercentileIsByNearestRank(t *testing.T) {
 }
 
 func TestWorkloadsAreChosenByName(t *testing.T) {
-	if all, _ := choose(""); slices.Contains(names(all), "memory-largest") {
+	if all, _ := choose(""); slices.Contains(names(all), "largest") {
 		t.Error("the largest cluster ran without being asked for")
 	}
-	if chosen, _ := choose("Taint,memory-largest"); !slices.Equal(names(chosen), []string{"taint", "memory-largest"}) {
+	if chosen, _ := choose("Taint,largest"); !slices.Equal(names(chosen), []string{"taint", "largest"}) {
 		t.Errorf("chose %v", names(chosen))
 	}
 	if _, err := choose("tiant"); err == nil {

@@ -17,7 +17,7 @@ import (
 const (
 	turnTimeout = 15 * time.Minute
 	// quietPeriod is how long nothing may be written for the cluster to count as settled.
-	quietPeriod = 1500 * time.Millisecond
+	quietPeriod = 1200 * time.Millisecond
 )
 
 // trial is a cluster, during one contender's turn.
@@ -68,7 +68,10 @@ func (t *trial) restartOperator(ctx context.Context) (err error) {
 
 // measure lets the cluster settle, runs the job, and adds its result to the row, with what it cost the API server.
 func (t *trial) measure(ctx context.Context, r *row, job func() (float64, error)) error {
-	before, err := t.settledCost(ctx)
+	if err := t.settle(ctx); err != nil {
+		return fmt.Errorf("waiting for the cluster to settle: %w", err)
+	}
+	before, err := t.cost(ctx)
 	if err != nil {
 		return err
 	}
@@ -77,12 +80,17 @@ func (t *trial) measure(ctx context.Context, r *row, job func() (float64, error)
 	if err := errors.Join(err, saveProfiles()); err != nil {
 		return fmt.Errorf("%s: %w", r.label, err)
 	}
-	after, err := t.settledCost(ctx)
+	if err := t.awaitIdleOperator(ctx); err != nil {
+		return err
+	}
+	after, err := t.cost(ctx)
 	if err != nil {
 		return err
 	}
 	r.add(value)
-	r.droppedWatchers = append(r.droppedWatchers, after.droppedWatchers-before.droppedWatchers)
+	for resource, total := range after.droppedWatchers {
+		r.addDropped(resource, int(total-before.droppedWatchers[resource]))
+	}
 	if t.operator != nil {
 		r.calls = append(r.calls, after.calls-before.calls)
 	}
@@ -102,18 +110,35 @@ func (t *trial) time(ctx context.Context, r *row, request func() error, awaitEnd
 }
 
 // cost holds running totals.
-type cost struct{ calls, droppedWatchers float64 }
+type cost struct {
+	calls float64
+	// droppedWatchers is by resource.
+	droppedWatchers map[string]float64
+}
 
-func (t *trial) settledCost(ctx context.Context) (cost, error) {
-	if err := t.settle(ctx); err != nil {
-		return cost{}, fmt.Errorf("waiting for the cluster to settle: %w", err)
-	}
-	server, err := t.APIServerMetrics(ctx)
-	if err != nil {
-		return cost{}, err
-	}
+func (t *trial) cost(ctx context.Context) (cost, error) {
+	server, serverErr := t.APIServerMetrics(ctx)
 	calls, err := t.operatorCalls(ctx)
-	return cost{calls: calls, droppedWatchers: server.Sum("apiserver_terminated_watchers_total")}, err
+	total := cost{calls: calls, droppedWatchers: map[string]float64{}}
+	for _, series := range server.Series("apiserver_terminated_watchers_total") {
+		for _, label := range series.GetLabel() {
+			if label.GetName() == "resource" {
+				total.droppedWatchers[label.GetValue()] += series.GetCounter().GetValue()
+			}
+		}
+	}
+	return total, errors.Join(serverErr, err)
+}
+
+// awaitIdleOperator waits for the statuses and Events that follow a job, since they count among its calls.
+func (t *trial) awaitIdleOperator(ctx context.Context) error {
+	var last float64
+	return wait.PollUntilContextCancel(ctx, quietPeriod, true, func(ctx context.Context) (bool, error) {
+		calls, err := t.operatorCalls(ctx)
+		idle := t.operator == nil || calls == last
+		last = calls
+		return idle, err
+	})
 }
 
 func (t *trial) operatorCalls(ctx context.Context) (float64, error) {

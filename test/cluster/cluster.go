@@ -37,6 +37,8 @@ type Options struct {
 	ForTiming bool
 	// APIServerFlags adds or replaces flags of kube-apiserver, as in {"feature-gates": "X=true"}.
 	APIServerFlags map[string]string
+	// ControllerManagerArgs come after the standard flags of kube-controller-manager.
+	ControllerManagerArgs []string
 }
 
 // Cluster is a running control plane. Its clients are administrators with no rate limit and no cache.
@@ -113,7 +115,7 @@ func (c *Cluster) start(ctx context.Context, opts Options) (err error) {
 	if opts.APIServerOnly {
 		return nil
 	}
-	return c.startComponents(ctx)
+	return c.startComponents(ctx, opts)
 }
 
 func (c *Cluster) connect() (err error) {

@@ -87,7 +87,7 @@ func configureAPIServer(flags *envtest.Arguments, opts Options) {
 	}
 }
 
-func (c *Cluster) startComponents(ctx context.Context) error {
+func (c *Cluster) startComponents(ctx context.Context, opts Options) error {
 	stages := filepath.Join(c.Dir, "kubelet.yaml")
 	if err := os.WriteFile(stages, kubeletStages, 0o600); err != nil {
 		return err
@@ -96,9 +96,9 @@ func (c *Cluster) startComponents(ctx context.Context) error {
 		"kube-scheduler": {"--leader-elect=false", "--secure-port=0"},
 		// Simulated nodes send no heartbeats, so that an idle cluster is idle and a busy machine fells no node.
 		// The ttl controller only tunes real kubelets, and would rewrite every node as the cluster grows.
-		"kube-controller-manager": {"--leader-elect=false", "--secure-port=0",
+		"kube-controller-manager": append([]string{"--leader-elect=false", "--secure-port=0",
 			"--node-monitor-grace-period=8760h", "--controllers=*,-ttl",
-			"--flex-volume-plugin-dir=" + filepath.Join(c.Dir, "flexvolume")},
+			"--flex-volume-plugin-dir=" + filepath.Join(c.Dir, "flexvolume")}, opts.ControllerManagerArgs...),
 		"kwok": {"--config=" + stages, "--manage-nodes-with-label-selector=!" + DeadLabel, "--v=WARN"},
 	} {
 		if err := c.startComponent(ctx, name, append(args, "--kubeconfig="+c.Kubeconfig)); err != nil {
