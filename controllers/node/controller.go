@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -25,8 +26,12 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
 
-// workers bounds the node writes in flight.
-const workers = 32
+const (
+	// workers bounds the node writes in flight.
+	workers = 32
+	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
+	longestDelay = time.Minute
+)
 
 // Evictor tells how far the emptying of a node has come.
 type Evictor interface {
@@ -60,6 +65,8 @@ type Writer struct {
 	live     client.Reader
 	patcher  patcher
 	releases releaseCheck
+	// throttled has the nodes for which the API server has asked us to come back later, with the time.
+	throttled *cache.Expiring
 }
 
 // Setup starts the loop.
@@ -68,7 +75,7 @@ func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
 		return err
 	}
 	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
-	w.releases = newReleaseCheck(w.live)
+	w.releases, w.throttled = newReleaseCheck(w.live), cache.NewExpiring()
 	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.Workers(workers)).
 		WatchesRawSource(w.View.NodeSource()).
 		WatchesRawSource(w.Guard.Granted.Source(0)).
@@ -86,6 +93,9 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		w.Failures.set(request.Name, nil)
 		return ctrl.Result{}, nil
 	}
+	if until, throttled := w.throttled.Get(node.Name); throttled {
+		return wake.At(until.(time.Time)), nil
+	}
 	next, err := w.write(ctx, node)
 	if apierrors.IsConflict(err) && w.catchUp(ctx, node) {
 		return wake.At(time.Now()), nil
@@ -97,7 +107,9 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		}
 	}
 	if seconds, asked := apierrors.SuggestsClientDelay(err); asked && seconds > 0 {
-		return ctrl.Result{RequeueAfter: time.Duration(seconds) * time.Second}, nil
+		delay := min(time.Duration(seconds)*time.Second, longestDelay)
+		w.throttled.Set(node.Name, time.Now().Add(delay), delay)
+		return ctrl.Result{RequeueAfter: delay}, nil
 	}
 	if err != nil {
 		return ctrl.Result{}, err
