@@ -25,6 +25,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/cleanup"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
 	"github.com/taintkeeper/taintkeeper/controllers/eviction"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
 	"github.com/taintkeeper/taintkeeper/controllers/lease"
 	"github.com/taintkeeper/taintkeeper/controllers/node"
@@ -137,9 +138,9 @@ func cacheOptions() cache.Options {
 	return cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Node{}:                  {Transform: view.Trimming(nodes.Trim)},
-			&policyv1.PodDisruptionBudget{}: {Transform: view.Trimming(eviction.TrimBudget)},
-			&storagev1.VolumeAttachment{}:   {Transform: view.Trimming(eviction.TrimAttachment)},
+			&corev1.Node{}:                  {Transform: follow.Trimming(nodes.Trim)},
+			&policyv1.PodDisruptionBudget{}: {Transform: follow.Trimming(eviction.TrimBudget)},
+			&storagev1.VolumeAttachment{}:   {Transform: follow.Trimming(eviction.TrimAttachment)},
 		},
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 )
 
@@ -35,7 +35,7 @@ type compiled struct {
 
 func newCatalog(mgr ctrl.Manager, ownNamespaces ...string) (*catalog, error) {
 	// This cache watches nothing until it is first read, which is only once there is a policy.
-	namespaces, err := newCache(mgr, cache.Options{DefaultTransform: view.Trimming(func(n *metav1.PartialObjectMetadata) *metav1.PartialObjectMetadata {
+	namespaces, err := newCache(mgr, cache.Options{DefaultTransform: follow.Trimming(func(n *metav1.PartialObjectMetadata) *metav1.PartialObjectMetadata {
 		n.Annotations, n.ManagedFields = nil, nil
 		return n
 	})})

@@ -1,7 +1,7 @@
 package eviction
 
 import (
-	"context"
+	"cmp"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,15 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
@@ -41,22 +34,22 @@ type readBudget struct {
 	readers sets.Set[string]
 }
 
-// read returns, by namespace, the budgets that cover the pods. The node is woken when one of them changes.
-func (b *budgets) read(node string, pods []*corev1.Pod) map[string][]*drain.Budget {
+func newBudgets() *budgets { return &budgets{byNamespace: map[string]*namespaceBudgets{}} }
+
+// read returns the budgets that cover each pod. The node is woken when one of them changes.
+func (b *budgets) read(node string, pods []*corev1.Pod) map[types.UID]drain.Budgets {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	found, seen := map[string][]*drain.Budget{}, sets.New[*readBudget]()
+	found := map[types.UID]drain.Budgets{}
 	for _, pod := range pods {
 		namespace := b.byNamespace[pod.Namespace]
 		if namespace == nil {
 			continue
 		}
 		for name := range namespace.selectors.Matching(pod.Labels) {
-			if budget := namespace.byName[name]; !seen.Has(budget) {
-				seen.Insert(budget)
-				budget.readers.Insert(node)
-				found[pod.Namespace] = append(found[pod.Namespace], budget.Budget)
-			}
+			budget := namespace.byName[name]
+			budget.readers.Insert(node)
+			found[pod.UID] = append(found[pod.UID], budget.Budget)
 		}
 	}
 	return found
@@ -86,39 +79,28 @@ func (b *budgets) set(key types.NamespacedName, budget *drain.Budget) (readers s
 	return readers
 }
 
-// source keeps the budgets current and wakes their readers. A budget that may cover new pods goes to selecting.
-func (b *budgets) source(informers cache.Cache, selecting func(*drain.Budget)) source.Source {
-	type (
-		pdb   = *policyv1.PodDisruptionBudget
-		queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-	)
-	b.byNamespace = map[string]*namespaceBudgets{}
-	store := func(q queue, object pdb, budget *drain.Budget) *drain.Budget {
-		for node := range b.set(client.ObjectKeyFromObject(object), budget) {
-			wake.Queue{Requests: q}.Add(node)
-		}
-		return budget
+// budgetChanged wakes the nodes that were decided on the budget, and those whose pods it may have come to cover.
+func (e *Evictor) budgetChanged(before, after *policyv1.PodDisruptionBudget) {
+	var budget *drain.Budget
+	if after != nil {
+		budget = drain.NewBudget(after)
 	}
-	return source.Kind(informers, &policyv1.PodDisruptionBudget{}, handler.TypedFuncs[pdb, reconcile.Request]{
-		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[pdb], q queue) {
-			selecting(store(q, e.Object, drain.NewBudget(e.Object)))
-		},
-		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[pdb], q queue) {
-			budget := store(q, e.ObjectNew, drain.NewBudget(e.ObjectNew))
-			if e.ObjectOld.Generation != e.ObjectNew.Generation {
-				selecting(budget)
-			}
-		},
-		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[pdb], q queue) { store(q, e.Object, nil) },
-	})
+	for node := range e.budgets.set(client.ObjectKeyFromObject(cmp.Or(after, before)), budget) {
+		e.changed.Send(node)
+	}
+	if after != nil && (before == nil || before.UID != after.UID || before.Generation != after.Generation) {
+		e.wakeNodesUnder(budget)
+	}
 }
 
 // TrimBudget returns the part of a budget that the evictor reads.
 func TrimBudget(pdb *policyv1.PodDisruptionBudget) *policyv1.PodDisruptionBudget {
 	trimmed := &policyv1.PodDisruptionBudget{
-		ObjectMeta: metav1.ObjectMeta{Name: pdb.Name, Namespace: pdb.Namespace, ResourceVersion: pdb.ResourceVersion, Generation: pdb.Generation},
-		Spec:       pdb.Spec,
-		Status:     pdb.Status,
+		ObjectMeta: metav1.ObjectMeta{
+			Name: pdb.Name, Namespace: pdb.Namespace, UID: pdb.UID, ResourceVersion: pdb.ResourceVersion, Generation: pdb.Generation,
+		},
+		Spec:   pdb.Spec,
+		Status: pdb.Status,
 	}
 	trimmed.Status.Conditions, trimmed.Status.DisruptedPods = nil, nil
 	return trimmed

@@ -4,18 +4,21 @@ package eviction
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/controllers/event"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
@@ -40,8 +43,9 @@ type Evictor struct {
 	// lifetime ends the watches and requests that outlive a reconcile.
 	lifetime   context.Context
 	api        kubernetes.Interface
+	pods       follow.PodSource
 	cached     client.Reader
-	budgets    budgets
+	budgets    *budgets
 	traffic    traffic
 	changed    wake.Signal
 	progressed wake.Signal
@@ -56,16 +60,17 @@ func (e *Evictor) Setup(ctx context.Context, mgr ctrl.Manager) error {
 	if err != nil {
 		return err
 	}
-	if err := indexAttachments(ctx, mgr); err != nil {
-		return err
-	}
-	e.lifetime, e.api, e.cached, e.traffic, e.sites = ctx, api, mgr.GetCache(), newTraffic(), map[string]*site{}
-	return ctrl.NewControllerManagedBy(mgr).Named("eviction").WithOptions(wake.Workers(workers)).
-		WatchesRawSource(e.View.NodeSource()).
-		WatchesRawSource(e.changed.Source(0)).
-		WatchesRawSource(e.budgets.source(mgr.GetCache(), e.wakeNodesUnder)).
-		WatchesRawSource(attachmentSource(mgr.GetCache())).
-		Complete(e)
+	e.lifetime, e.api, e.pods, e.cached = ctx, api, follow.NewPodSource(api), mgr.GetCache()
+	e.budgets, e.traffic, e.sites = newBudgets(), newTraffic(), map[string]*site{}
+	return errors.Join(
+		indexAttachments(ctx, mgr),
+		view.Follow(ctx, e.View, &storagev1.VolumeAttachment{}, e.attachmentChanged),
+		view.Follow(ctx, e.View, &policyv1.PodDisruptionBudget{}, e.budgetChanged),
+		ctrl.NewControllerManagedBy(mgr).Named("eviction").WithOptions(wake.Workers(workers)).
+			WatchesRawSource(e.View.NodeSource()).
+			WatchesRawSource(e.changed.Source(0)).
+			Complete(e),
+	)
 }
 
 // Reconcile looks at one node: it sends the removals that are due, and says how far the node has come.
@@ -89,7 +94,7 @@ func (e *Evictor) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 // assess returns nil while the node's pods are being listed for the first time.
 func (e *Evictor) assess(ctx context.Context, s *site, node *ledger.Node) (*drain.Result, error) {
-	pods, listed, err := s.pods.list()
+	pods, listed, err := s.pods.List()
 	if !listed {
 		return nil, err
 	}
@@ -105,8 +110,8 @@ func (e *Evictor) assess(ctx context.Context, s *site, node *ledger.Node) (*drai
 		return &result, nil
 	}
 	// A pod that the watch has yet to show would be deleted by the real taint, or be there when work begins.
-	if pods, err = s.pods.listLive(ctx); err != nil {
-		return nil, fmt.Errorf("listing the node's pods: %w", err)
+	if pods, err = s.pods.ListLive(ctx); err != nil {
+		return nil, err
 	}
 	result, err = e.decide(ctx, s, node, pods)
 	return &result, err
@@ -151,7 +156,7 @@ func (e *Evictor) siteFor(name string, node *ledger.Node) *site {
 		s = nil
 	}
 	if s == nil && wanted {
-		s = openSite(e.lifetime, e.api, node, func() { e.changed.Send(name) })
+		s = openSite(e.lifetime, e.pods, node, func() { e.changed.Send(name) })
 		e.mu.Lock()
 		e.sites[name] = s
 		e.mu.Unlock()
@@ -169,7 +174,7 @@ func (e *Evictor) wakeNodesUnder(budget *drain.Budget) {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
 	for name, s := range e.sites {
-		if s.pods.has(budget.Covers) {
+		if s.pods.Has(budget.Covers) {
 			e.changed.Send(name)
 		}
 	}

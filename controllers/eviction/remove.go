@@ -50,7 +50,7 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 // stillDue decides on the pod again. While it waited for its turn, the lease may have been paused or released,
 // the pod edited, or its budget spent.
 func (e *Evictor) stillDue(s *site, queued drain.Removal) (drain.Removal, bool) {
-	node, pod := e.View.Node(s.node), s.pods.get(queued.Pod.UID)
+	node, pod := e.View.Node(s.node), s.pods.Get(queued.Pod.UID)
 	if node == nil || pod == nil {
 		return drain.Removal{}, false
 	}

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/kubernetes"
 
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 )
@@ -20,7 +20,7 @@ import (
 type site struct {
 	node string
 	uid  types.UID
-	pods *podWatch
+	pods *follow.Pods
 	// ctx ends when the site is closed.
 	ctx   context.Context
 	close context.CancelFunc
@@ -37,13 +37,13 @@ type site struct {
 	result    drain.Result
 }
 
-func openSite(ctx context.Context, api kubernetes.Interface, node *ledger.Node, changed func()) *site {
+func openSite(ctx context.Context, pods follow.PodSource, node *ledger.Node, changed func()) *site {
 	s := &site{
 		node: node.Name, uid: node.UID,
 		volumes: map[types.NamespacedName]string{}, requested: sets.New[types.UID](), refusals: map[types.UID]drain.Refusal{},
 	}
 	s.ctx, s.close = context.WithCancel(ctx)
-	s.pods = watchPods(s.ctx, api, node.Name, changed)
+	s.pods = pods.OnNode(s.ctx, node.Name, changed)
 	return s
 }
 

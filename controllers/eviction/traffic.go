@@ -15,6 +15,9 @@ const (
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
+	// budgetTurn is the longest that a request keeps its budget's next one waiting. By then it has either spent from the
+	// budget, or collided with the controller manager and is sleeping in the API server.
+	budgetTurn = 25 * time.Millisecond
 )
 
 // traffic admits requests first come, first served: a bounded number in all and for each node, and one at a time for each budget,
@@ -38,28 +41,36 @@ func newTraffic() traffic {
 
 // admit runs send when its turn comes, unless the context ends first. The budget is "" for a request that spends none.
 func (t traffic) admit(ctx context.Context, node, budget string, send func()) {
-	gates := []chan struct{}{t.join(node, maxPerNode), t.slots}
+	gates := []gate{{t.join(node, maxPerNode), slowRequest}, {t.slots, slowRequest}}
 	defer t.leave(node)
 	if budget != "" {
-		gates = slices.Insert(gates, 0, t.join(budget, 1))
+		gates = slices.Insert(gates, 0, gate{t.join(budget, 1), budgetTurn})
 		defer t.leave(budget)
 	}
-	passed := 0
-	release := sync.OnceFunc(func() {
-		for _, gate := range gates[:passed] {
-			<-gate
-		}
-	})
-	defer release()
-	for _, gate := range gates {
+	pass(ctx, gates, send)
+}
+
+// gate has a number of places. A request gives up its place when it ends, or once it has been on its way for stay.
+type gate struct {
+	places chan struct{}
+	stay   time.Duration
+}
+
+// pass takes a place at each gate in turn, and then runs send.
+func pass(ctx context.Context, gates []gate, send func()) {
+	releases := make([]func(), len(gates))
+	for i, g := range gates {
 		select {
-		case gate <- struct{}{}:
-			passed++
+		case g.places <- struct{}{}:
+			releases[i] = sync.OnceFunc(func() { <-g.places })
+			defer releases[i]()
 		case <-ctx.Done():
 			return
 		}
 	}
-	defer time.AfterFunc(slowRequest, release).Stop()
+	for i, g := range gates {
+		defer time.AfterFunc(g.stay, releases[i]).Stop()
+	}
 	send()
 }
 

@@ -53,7 +53,7 @@ func TestABurstIsBounded(t *testing.T) {
 }
 
 func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
-	if peak, _ := peaks(t, 10, slices.Repeat([]string{"a", "b"}, 50), 100*time.Millisecond); peak != 2 {
+	if peak, _ := peaks(t, 10, slices.Repeat([]string{"a", "b"}, 50), budgetTurn/2); peak != 2 {
 		t.Errorf("%d requests were in flight, want one for each of 2 budgets", peak)
 	}
 }
@@ -61,5 +61,12 @@ func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
 func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
 	if _, total := peaks(t, 10, make([]string, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
 		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
+	}
+}
+
+func TestARequestThatSleepsInTheAPIServerDoesNotHoldUpItsBudget(t *testing.T) {
+	const sleep = 500 * time.Millisecond
+	if _, total := peaks(t, 1, []string{"a", "a", "a"}, sleep); total != sleep+2*budgetTurn {
+		t.Errorf("three requests took %v, want each sent %v after the last", total, budgetTurn)
 	}
 }

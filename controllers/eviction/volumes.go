@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,10 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 )
@@ -31,11 +29,8 @@ func indexAttachments(ctx context.Context, mgr ctrl.Manager) error {
 	})
 }
 
-func attachmentSource(informers cache.Cache) source.Source {
-	return source.Kind(informers, &storagev1.VolumeAttachment{}, handler.TypedEnqueueRequestsFromMapFunc(
-		func(_ context.Context, attachment *storagev1.VolumeAttachment) []ctrl.Request {
-			return []ctrl.Request{{NamespacedName: types.NamespacedName{Name: attachment.Spec.NodeName}}}
-		}))
+func (e *Evictor) attachmentChanged(before, after *storagev1.VolumeAttachment) {
+	e.changed.Send(cmp.Or(after, before).Spec.NodeName)
 }
 
 // attachedVolumes names the volumes attached to the node, sorted. An inline volume goes by its attachment's name.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/metadata"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -36,7 +37,10 @@ type Guard struct {
 	Granted, Judged wake.Signal
 
 	view *view.View
+	live metadata.Interface
 	rest atomic.Int64
+	// tookOver is true once the view has been seen to show what earlier leaders wrote. Only the loop touches it.
+	tookOver bool
 
 	mu      sync.Mutex
 	rulings map[string]ruling
@@ -62,21 +66,25 @@ type claim struct {
 
 // Setup starts the loop.
 func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
-	g := &Guard{view: v, claims: map[string]claim{}}
-	judge := func(q wake.Queue) { q.AddAfter(everything, time.Duration(g.rest.Load())) }
-	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").
+	live, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	g := &Guard{view: v, live: live, claims: map[string]claim{}}
+	soon := func(q wake.Queue) { q.AddAfter(everything, time.Duration(g.rest.Load())) }
+	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").WithOptions(wake.Workers(1)).
 		WatchesRawSource(v.Source(view.Handlers{
 			Node: func(q wake.Queue, before, after *ledger.Node) {
 				if g.foresaw(before, after) {
 					q.AddAfter(everything, claimCheck)
 				} else {
-					judge(q)
+					soon(q)
 				}
 			},
-			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { judge(q) },
+			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { soon(q) },
 			Lease: func(q wake.Queue, before, after *lease.Lease) {
 				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
-					judge(q)
+					soon(q)
 				}
 			},
 		})).
@@ -94,14 +102,26 @@ func (g *Guard) foresaw(before, after *ledger.Node) bool {
 }
 
 // Reconcile judges every lease afresh.
-func (g *Guard) Reconcile(context.Context, ctrl.Request) (ctrl.Result, error) {
+func (g *Guard) Reconcile(ctx context.Context, _ ctrl.Request) (_ ctrl.Result, err error) {
+	if !g.tookOver {
+		if g.tookOver, err = g.seesEveryHold(ctx); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	if !g.tookOver {
+		return ctrl.Result{RequeueAfter: takeoverCheck}, nil
+	}
+	return wake.At(g.judge()), nil
+}
+
+// judge publishes new verdicts, and returns when time alone will call for the next.
+func (g *Guard) judge() (next time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := time.Now()
 	cluster := limit.Cluster{Writing: g.openClaims(), Admitted: sets.New[string]()}
 	// The view is read after the claims are settled against it, so no write can fall between the two.
 	cluster.Nodes, cluster.Leases, cluster.Policy = g.view.Nodes(), g.view.Leases(), g.view.Policy()
-	var next time.Time
 	for _, l := range cluster.Leases {
 		if old := g.rulings[l.Name]; l.Spec.Permanent && old.concerns(l) && old.Passed() {
 			cluster.Admitted.Insert(l.Name)
@@ -115,7 +135,7 @@ func (g *Guard) Reconcile(context.Context, ctrl.Request) (ctrl.Result, error) {
 		next = lease.Sooner(next, now.Add(claimCheck))
 	}
 	g.rest.Store(int64(restFactor * time.Since(now)))
-	return wake.At(next), nil
+	return next
 }
 
 func (g *Guard) openClaims() map[string][]*lease.Lease {
@@ -139,8 +159,8 @@ func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict
 		}
 		rulings[l.Name] = ruling{Verdict: verdict, lease: l}
 		old := g.rulings[l.Name]
-		for node := range verdict.Granted {
-			if !old.concerns(l) || !old.Granted.Has(node) || old.Free.Has(node) != verdict.Free.Has(node) {
+		for node, ground := range verdict.Granted {
+			if !old.concerns(l) || old.Granted[node] != ground {
 				g.Granted.Send(node)
 			}
 		}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -15,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
@@ -27,37 +30,29 @@ import (
 // New returns a view that fills once the cache starts. It does so on every replica, so a new leader is at work at once.
 func New(ctx context.Context, informers cache.Informers) (*View, error) {
 	v := &View{
-		nodes: map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
+		informers: informers,
+		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
 		ahead: sets.New[string](), named: index{}, selected: index{}, held: index{},
 	}
 	err := errors.Join(
-		follow(ctx, v, informers, &corev1.Node{}, v.watchedNode),
-		follow(ctx, v, informers, &v1alpha1.NodeTaintLease{}, v.watchedLease),
-		follow(ctx, v, informers, &v1alpha1.TaintPolicy{}, v.watchedPolicy),
-		follow(ctx, v, informers, &v1alpha1.MaintenanceWindow{}, v.watchedWindow),
+		Follow(ctx, v, &corev1.Node{}, v.watchedNode),
+		Follow(ctx, v, &v1alpha1.NodeTaintLease{}, v.watchedLease),
+		Follow(ctx, v, &v1alpha1.TaintPolicy{}, v.watchedPolicy),
+		Follow(ctx, v, &v1alpha1.MaintenanceWindow{}, v.watchedWindow),
 	)
 	return v, err
 }
 
-// follow passes each state of each object of a kind to set, and nil once the object is gone.
-func follow[T client.Object](ctx context.Context, v *View, informers cache.Informers, kind T, set func(name string, object T)) error {
-	informer, err := informers.GetInformer(ctx, kind)
+// Follow passes each change to objects of a kind to changed, on every replica. The view is not whole, and no loop
+// starts, until changed has seen those that exist. Call it before the manager starts.
+func Follow[T client.Object](ctx context.Context, v *View, kind T, changed func(before, after T)) error {
+	informer, err := v.informers.GetInformer(ctx, kind)
 	if err != nil {
 		return fmt.Errorf("watching %T (is config/crd applied?): %w", kind, err)
 	}
-	changed := func(object any) { set(object.(T).GetName(), object.(T)) }
-	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    changed,
-		UpdateFunc: func(_, object any) { changed(object) },
-		DeleteFunc: func(object any) {
-			if name, err := toolscache.DeletionHandlingMetaNamespaceKeyFunc(object); err == nil {
-				var gone T
-				set(name, gone)
-			}
-		},
-	})
+	registration, err := informer.AddEventHandler(follow.Changes(changed))
 	if err == nil {
-		v.synced = append(v.synced, registration.HasSynced)
+		v.synced = append(v.synced, registration.HasSyncedChecker())
 	}
 	return err
 }
@@ -65,8 +60,8 @@ func follow[T client.Object](ctx context.Context, v *View, informers cache.Infor
 // Ready is a readiness check that passes once the view is whole.
 func (v *View) Ready(*http.Request) error {
 	for _, synced := range v.synced {
-		if !synced() {
-			return errors.New("nodes and leases are still being read")
+		if !toolscache.IsDone(synced) {
+			return fmt.Errorf("still waiting for %s", synced.Name())
 		}
 	}
 	return nil
@@ -77,7 +72,7 @@ func (v *View) Observe(live *corev1.Node) *ledger.Node {
 	node := ledger.Read(nodes.Trim(live))
 	v.change(func() func(subscriber) {
 		old := v.nodes[node.Name]
-		if old == nil || old.UID != node.UID || !newer(node, old) {
+		if old == nil || old.UID != node.UID || !Newer(node, old) {
 			return nil
 		}
 		v.ahead.Insert(node.Name)
@@ -86,13 +81,14 @@ func (v *View) Observe(live *corev1.Node) *ledger.Node {
 	return node
 }
 
-func (v *View) watchedNode(name string, object *corev1.Node) {
+func (v *View) watchedNode(before, object *corev1.Node) {
+	name := cmp.Or(object, before).Name
 	var node *ledger.Node
 	if object != nil {
 		node = ledger.Read(object)
 	}
 	v.change(func() func(subscriber) {
-		if node != nil && v.ahead.Has(name) && newer(v.nodes[name], node) {
+		if node != nil && v.ahead.Has(name) && Newer(v.nodes[name], node) {
 			return nil
 		}
 		v.ahead.Delete(name)
@@ -100,8 +96,9 @@ func (v *View) watchedNode(name string, object *corev1.Node) {
 	})
 }
 
-func newer(a, b *ledger.Node) bool {
-	order, err := resourceversion.CompareResourceVersion(a.ResourceVersion, b.ResourceVersion)
+// Newer reports whether a is a later version of an object than b.
+func Newer(a, b metav1.Object) bool {
+	order, err := resourceversion.CompareResourceVersion(a.GetResourceVersion(), b.GetResourceVersion())
 	return err == nil && order > 0
 }
 
@@ -140,8 +137,8 @@ func sameNode(a, b *ledger.Node) bool {
 	return a.ResourceVersion == b.ResourceVersion || equality.Semantic.DeepEqual(a.Node, &other)
 }
 
-func (v *View) watchedLease(name string, object *v1alpha1.NodeTaintLease) {
-	v.change(func() func(subscriber) { return v.setLease(name, object) })
+func (v *View) watchedLease(before, object *v1alpha1.NodeTaintLease) {
+	v.change(func() func(subscriber) { return v.setLease(cmp.Or(object, before).Name, object) })
 }
 
 func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subscriber) {
@@ -182,7 +179,7 @@ func (v *View) indexLease(name string, old, l *lease.Lease) {
 	}
 }
 
-func (v *View) watchedPolicy(_ string, policy *v1alpha1.TaintPolicy) {
+func (v *View) watchedPolicy(_, policy *v1alpha1.TaintPolicy) {
 	v.change(func() func(subscriber) {
 		old := v.policy
 		v.policy = policy

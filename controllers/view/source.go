@@ -103,7 +103,7 @@ func (s *viewSource) Start(_ context.Context, requests workqueue.TypedRateLimiti
 }
 
 func (s *viewSource) WaitForSync(ctx context.Context) error {
-	if !toolscache.WaitForCacheSync(ctx.Done(), s.view.synced...) {
+	if !toolscache.WaitFor(ctx, "", s.view.synced...) {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return nil
 		}

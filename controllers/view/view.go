@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
@@ -19,7 +20,8 @@ import (
 
 // View is the cluster as the operator knows it.
 type View struct {
-	synced []toolscache.InformerSynced
+	informers cache.Informers
+	synced    []toolscache.DoneChecker
 
 	mu     sync.RWMutex
 	nodes  map[string]*ledger.Node

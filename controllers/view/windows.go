@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
@@ -9,7 +11,8 @@ import (
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows,verbs=list;watch
 
 // watchedWindow brings an edit to a window to bear on its leases at once.
-func (v *View) watchedWindow(name string, object *v1alpha1.MaintenanceWindow) {
+func (v *View) watchedWindow(before, object *v1alpha1.MaintenanceWindow) {
+	name := cmp.Or(object, before).Name
 	v.change(func() func(subscriber) {
 		switch old := v.windows[name]; {
 		case object == nil || object.DeletionTimestamp != nil:

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/controllers/eviction"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
@@ -17,7 +17,7 @@ import (
 
 // daemonWatch follows the DaemonSets, and the pods of just those nodes that are soaking.
 type daemonWatch struct {
-	api  kubernetes.Interface
+	pods follow.PodSource
 	wake func(window string)
 	sets *optionalWatch[appsv1.DaemonSet]
 	// nodes has the pod watches, by window and node.
@@ -25,12 +25,12 @@ type daemonWatch struct {
 }
 
 type podWatch struct {
-	read eviction.PodReader
+	*follow.Pods
 	stop context.CancelFunc
 }
 
 func newDaemonWatch(api kubernetes.Interface, wake func(window string), wakeBusy func()) *daemonWatch {
-	w := &daemonWatch{api: api, wake: wake, nodes: map[string]map[string]podWatch{}}
+	w := &daemonWatch{pods: follow.NewPodSource(api), wake: wake, nodes: map[string]map[string]podWatch{}}
 	w.sets = newOptionalWatch(api.AppsV1().DaemonSets(""), watchOptions[appsv1.DaemonSet]{
 		trim: rollout.TrimDaemonSet, settled: wakeBusy, changed: func(client.Object) { wakeBusy() },
 	})
@@ -57,7 +57,7 @@ func (w *daemonWatch) read(ctx context.Context, window string, turns []*rollout.
 		state := rollout.Daemons{Known: known, Problem: err}
 		if expected := rollout.DaemonsOf(node.Core(), sets); len(expected) > 0 {
 			watches[node.Name] = w.watch(ctx, window, node.Name)
-			pods, listed, err := watches[node.Name].read()
+			pods, listed, err := watches[node.Name].List()
 			state = rollout.Daemons{Known: listed, Problem: err, Missing: rollout.MissingDaemons(expected, pods)}
 		}
 		states[node.Name] = state
@@ -70,7 +70,7 @@ func (w *daemonWatch) watch(ctx context.Context, window, node string) podWatch {
 		return running
 	}
 	ctx, stop := context.WithCancel(ctx)
-	return podWatch{read: eviction.FollowPods(ctx, w.api, node, func() { w.wake(window) }), stop: stop}
+	return podWatch{Pods: w.pods.OnNode(ctx, node, func() { w.wake(window) }), stop: stop}
 }
 
 func (w *daemonWatch) keepOnly(window string, watches map[string]podWatch) {

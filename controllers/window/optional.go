@@ -11,7 +11,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/taintkeeper/taintkeeper/controllers/view"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 )
 
 // lister is the part of a typed client that a watch needs.
@@ -67,7 +67,7 @@ func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptio
 	w.store, w.informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
 		ListerWatcher: source,
 		ObjectType:    any(new(T)).(runtime.Object),
-		Transform:     view.Trimming(options.trim),
+		Transform:     follow.Trimming(options.trim),
 		Handler:       toolscache.ResourceEventHandlerFuncs{AddFunc: changed, UpdateFunc: func(_, o any) { changed(o) }, DeleteFunc: changed},
 	})
 	return w

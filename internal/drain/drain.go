@@ -26,8 +26,8 @@ type Input struct {
 	Node   *ledger.Node
 	Leases []*lease.Lease
 	Pods   []*corev1.Pod
-	// Budgets has, by namespace, the budgets of the pods' namespaces.
-	Budgets map[string][]*Budget
+	// Budgets has the budgets that cover each pod.
+	Budgets map[types.UID]Budgets
 	// Refusals has the last refusal for each pod that has met one.
 	Refusals map[types.UID]Refusal
 	// Returning names workloads that were seen to keep coming back, and that the ledger may not list yet.

@@ -45,11 +45,11 @@ func pod(name string, options ...fixture.PodOption) *corev1.Pod {
 	return p
 }
 
-func budget(app, version string, allowed int32) map[string][]*drain.Budget {
+func budget(app, version string, allowed int32) map[types.UID]drain.Budgets {
 	pdb := fixture.Budget("shop", app)
 	pdb.ResourceVersion = version
 	pdb.Status = policyv1.PodDisruptionBudgetStatus{DisruptionsAllowed: allowed, DesiredHealthy: 1, CurrentHealthy: 1 + allowed, ExpectedPods: 1 + allowed}
-	return map[string][]*drain.Budget{"shop": {drain.NewBudget(pdb)}}
+	return map[types.UID]drain.Budgets{types.UID(app): {drain.NewBudget(pdb)}}
 }
 
 func TestWhoStaysInDrain(t *testing.T) {

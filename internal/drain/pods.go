@@ -81,7 +81,7 @@ func (a *assessment) spareReturning(o *order, pod *corev1.Pod) bool {
 	}
 	blocker := a.about(pod, v1alpha1.BlockReturning,
 		"belongs to "+workload+", which comes back each time it is evicted; narrow its tolerations, or keep it off the node")
-	if o.Mode == v1alpha1.ModeDrain && len(a.budgetsOf(pod)) == 0 {
+	if o.Mode == v1alpha1.ModeDrain && len(a.Budgets[pod.UID]) == 0 {
 		o.report.Staying = append(o.report.Staying, blocker)
 		return true
 	}
@@ -96,15 +96,11 @@ func (a *assessment) spareReturning(o *order, pod *corev1.Pod) bool {
 	return true
 }
 
-func (a *assessment) budgetsOf(pod *corev1.Pod) Budgets {
-	return Covering(a.Budgets[pod.Namespace], pod)
-}
-
 // assessDue removes a pod whose time and turn have come, or reports why it cannot go.
 func (a *assessment) assessDue(o *order, p leaver) {
 	removal := Removal{Pod: p.Pod, Lease: o.lease, Fate: p.Fate, Delete: o.Mode == v1alpha1.ModeImmediate}
 	if !removal.Delete {
-		removal.Budgets = a.budgetsOf(p.Pod)
+		removal.Budgets = a.Budgets[p.UID]
 	}
 	refusal, refused := a.Refusals[p.UID]
 	protected, advice := protection(p.Pod, o.lease)

@@ -31,10 +31,8 @@ type Cluster struct {
 
 // Verdict is the answer to one lease: all the nodes that it wants, or none of them.
 type Verdict struct {
-	// Granted names the nodes that the lease may take now.
-	Granted sets.Set[string]
-	// Free names those of them that were granted without a slot, for being down.
-	Free sets.Set[string]
+	// Granted has the nodes that the lease may take now.
+	Granted map[string]Ground
 	// Refusal says why it takes none, and whether waiting can help. It is zero if the lease has passed.
 	Refusal condition.Health
 }
@@ -42,9 +40,32 @@ type Verdict struct {
 // Passed reports whether the lease is inside the limits.
 func (v Verdict) Passed() bool { return v.Refusal == condition.Health{} }
 
-// Grants reports whether the lease may take the node as it now is. A free grant lapses when its node comes up.
+// Grants reports whether the lease may take the node as it now is. A grant lapses with its ground.
 func (v Verdict) Grants(node *ledger.Node) bool {
-	return v.Granted.Has(node.Name) && (!v.Free.Has(node.Name) || nodes.Down(node.Node))
+	ground := v.Granted[node.Name]
+	return ground == HasSlot || ground == groundFor(node)
+}
+
+// Ground is why a node may be taken.
+type Ground string
+
+// The grounds.
+const (
+	HasSlot Ground = "HasSlot"
+	// IsDown needs no slot.
+	IsDown Ground = "IsDown"
+	// SharesSlot is for a node that another hold has taken out already.
+	SharesSlot Ground = "SharesSlot"
+)
+
+func groundFor(node *ledger.Node) Ground {
+	switch {
+	case nodes.Down(node.Node):
+		return IsDown
+	case slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies):
+		return SharesSlot
+	}
+	return HasSlot
 }
 
 // request is a lease with the nodes that it asks for.
@@ -77,12 +98,9 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 			verdict.Refusal = room.judge(r)
 		}
 		if len(r.wanted) > 0 && verdict.Passed() {
-			verdict.Granted, verdict.Free = make(sets.Set[string], len(r.wanted)), sets.New[string]()
+			verdict.Granted = make(map[string]Ground, len(r.wanted))
 			for _, node := range r.wanted {
-				verdict.Granted.Insert(node.Name)
-				if nodes.Down(node.Node) {
-					verdict.Free.Insert(node.Name)
-				}
+				verdict.Granted[node.Name] = groundFor(node)
 				room.take(r.Lease, node)
 			}
 		}

@@ -105,6 +105,27 @@ func TestAFreeGrantLapsesWhenItsNodeComesUp(t *testing.T) {
 	g.Expect(verdict.Grants(ledger.Read(fixture.Node("ailing")))).To(BeFalse())
 }
 
+func TestAGrantToShareASlotLapsesWithTheOtherHold(t *testing.T) {
+	g := NewWithT(t)
+	all, l := workers(3), parse(fixture.Lease("l", fixture.ForNodes("worker-1"), fixture.Cordoning()))
+	released := all[0]
+	for i, node := range all[:2] {
+		all[i] = held(g, node.Node, parse(fixture.Lease(node.Name, fixture.ForNodes(node.Name), fixture.Cordoning())))
+	}
+	verdict := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon)["l"]
+	g.Expect(verdict.Grants(all[0])).To(BeTrue())
+	g.Expect(verdict.Grants(released)).To(BeFalse())
+}
+
+func TestAWriteThatMayHaveFailedIsNotRepeatedBeyondTheLimit(t *testing.T) {
+	g := NewWithT(t)
+	all, l := workers(3), parse(fixture.Lease("l", fixture.ForNodes("worker-1"), fixture.Cordoning()))
+	cluster := limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}, Writing: map[string][]*lease.Lease{"worker-1": {l}}}
+	g.Expect(limit.Decide(cluster, noon)["l"].Grants(all[0])).To(BeTrue())
+	all[1] = held(g, all[1].Node, parse(fixture.Lease("other", fixture.ForNodes("worker-2"), fixture.Cordoning())))
+	g.Expect(limit.Decide(cluster, noon)["l"].Refusal.Reason).To(Equal(limit.ReasonBlastRadius))
+}
+
 func TestMaxNodesCountsNodesThatAreNotReadyYet(t *testing.T) {
 	l := parse(fixture.Lease("l", fixture.ForNodes("worker-1", "joining"), fixture.Cordoning(), fixture.MaxNodes("1")))
 	verdicts := limit.Decide(limit.Cluster{Nodes: append(workers(3), down(fixture.Node("joining"))), Leases: []*lease.Lease{l}}, noon)
@@ -134,7 +155,7 @@ func settle(g *WithT, cluster limit.Cluster, pick func(n int) int) map[string][]
 		for i, node := range cluster.Nodes {
 			granted[i] = sets.New[string]()
 			for name, verdict := range limit.Decide(cluster, noon) {
-				if verdict.Granted.Has(node.Name) {
+				if verdict.Grants(node) {
 					granted[i].Insert(name)
 				}
 			}

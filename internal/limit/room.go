@@ -81,7 +81,9 @@ func (r *room) take(l *lease.Lease, node *ledger.Node) {
 // cost is what granting a request would use up.
 type cost struct {
 	up, slots, open int
-	controlPlane    []string
+	// begins is true if some node that is up has no hold to share a slot with, even if a write that may have landed has counted it.
+	begins       bool
+	controlPlane []string
 }
 
 func (r *room) cost(wanted []*ledger.Node) cost {
@@ -91,6 +93,7 @@ func (r *room) cost(wanted []*ledger.Node) cost {
 			continue
 		}
 		c.up++
+		c.begins = c.begins || groundFor(node) == HasSlot
 		if r.open.Has(node.Name) {
 			c.open++
 		}
@@ -136,7 +139,7 @@ func (r *room) judgeOwnLimit(request *request) condition.Health {
 
 func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	limit := r.maxUnavailable.Of(r.size)
-	if c.slots == 0 || len(r.occupied)+c.slots <= limit {
+	if !c.begins || len(r.occupied)+c.slots <= limit {
 		return condition.Health{}
 	}
 	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
@@ -145,7 +148,7 @@ func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 		return condition.Stalled(ReasonBlastRadius,
 			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.occupying+c.up, rule))
 	}
-	return condition.Reconciling(ReasonBlastRadius, fmt.Sprintf("waiting for room for %d more: %s", c.slots, rule))
+	return condition.Reconciling(ReasonBlastRadius, fmt.Sprintf("waiting for room for %d more: %s", max(c.slots, 1), rule))
 }
 
 func (r *room) judgeControlPlane(c cost) condition.Health {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
@@ -64,7 +65,7 @@ func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now 
 		p.Why, p.Budget = c.manner(pod, h.Mode)
 	}
 	// Alone on the node, the pod waits for no other's turn, so what stands in its own way shows at once.
-	alone := drain.Input{Home: c.Home, Node: node, Leases: []*lease.Lease{l}, Pods: []*corev1.Pod{pod}, Budgets: c.Budgets}
+	alone := drain.Input{Home: c.Home, Node: node, Leases: []*lease.Lease{l}, Pods: []*corev1.Pod{pod}, Budgets: map[types.UID]drain.Budgets{pod.UID: drain.Covering(c.Budgets[pod.Namespace], pod)}}
 	for _, blocker := range drain.Assess(alone, latest(fate.Deadline, now)).Reports[l.Name].Blockers {
 		if blocker.Pod == "" {
 			continue
