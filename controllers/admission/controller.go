@@ -20,6 +20,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
+	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
 )
@@ -67,9 +68,9 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	}
 	outcome := r.register(ctx, set, now)
 	admission, next := r.judge(ctx, outcome, now)
-	if set.NeedsVetting() && (next.IsZero() || next.After(now.Add(latest))) {
+	if set.NeedsVetting() {
 		// DaemonSets are not watched, so a Deny that they hold back is looked at again.
-		next = now.Add(latest)
+		next = lease.Sooner(next, now.Add(latest))
 	}
 	if err := r.report(ctx, objects, set, admission, now); err != nil {
 		return reconcile.Result{}, err

@@ -26,8 +26,6 @@ func countAdmission(injection *pool.Injection) {
 // failedAdmissions exists from the start, since rate() cannot see a counter's first count otherwise.
 var failedAdmissions = admissions.WithLabelValues("", "error")
 
-func countFailedAdmission() { failedAdmissions.Inc() }
-
 func forgetAdmissions(policy string) {
 	admissions.DeletePartialMatch(prometheus.Labels{"policy": policy})
 }

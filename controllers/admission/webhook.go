@@ -81,7 +81,7 @@ func answerProbe(call *http.Request, _ *request, response *admissionv1.Admission
 // ServeHTTP fails with an HTTP error and never with a refusal, so that the policy's failurePolicy decides about the pod.
 func (review reviewer) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	fail := func(status int, err error) {
-		countFailedAdmission()
+		failedAdmissions.Inc()
 		http.Error(w, err.Error(), status)
 	}
 	request, err := decode(w, call)

@@ -15,8 +15,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
-// Freshness is how long a verdict counts, and so how often a waiting window's gates are asked.
-const Freshness = 5 * time.Second
+// freshness is how long a verdict counts, and so how often a waiting window's gates are asked.
+const freshness = 5 * time.Second
 
 // Keeper holds each window's last verdict.
 type Keeper struct {
@@ -97,9 +97,9 @@ func (k *Keeper) start(ctx context.Context, window string, q *inquiry) {
 		all.Wait()
 		k.mu.Lock()
 		q.verdict = slices.MaxFunc(verdicts, func(a, b rollout.Gates) int { return int(a.State - b.State) })
-		q.asking, q.staleAt = false, time.Now().Add(Freshness)
+		q.asking, q.staleAt = false, time.Now().Add(freshness)
 		k.mu.Unlock()
 		k.Answered.Send(window)
-		time.AfterFunc(Freshness, func() { k.Answered.Send(window) })
+		time.AfterFunc(freshness, func() { k.Answered.Send(window) })
 	}()
 }

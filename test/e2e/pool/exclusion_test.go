@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -147,7 +146,7 @@ var _ = Describe("Deny", func() {
 			return fixture.TryPod(ctx, env.Config, fixture.Pod(env.Namespace, "outsider", fixture.Tolerating(gpuTaint)))
 		}
 		env.Edit(ctx, policy, func() { policy.Spec.Exclusive.Action = v1alpha1.ExclusiveWarn })
-		Eventually(ctx, conditionOf(policy, v1alpha1.ConditionReady)).Should(HaveField("Status", metav1.ConditionTrue))
+		awaitReady(ctx, policy)
 		Expect(outsider(ctx)).To(HaveLen(1))
 		env.Delete(ctx, policy)
 		Eventually(ctx, outsider).Should(BeEmpty())

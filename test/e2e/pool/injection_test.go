@@ -83,11 +83,12 @@ var _ = Describe("A member of a pool", Ordered, func() {
 	})
 
 	It("is left alone in the system's namespaces and ours, and as a mirror pod", func(ctx SpecContext) {
-		for _, name := range []string{"kube-system", "openshift-dns", cluster.OperatorNamespace, cluster.WorkNamespace} {
+		spared := []string{"kube-system", "openshift-dns", cluster.OperatorNamespace, cluster.WorkNamespace}
+		for _, name := range spared {
 			namedNamespace(ctx, name, fixture.Team("ml"))
 		}
 		env.Operator.Kill()
-		for _, name := range []string{"kube-system", "openshift-dns", cluster.OperatorNamespace, cluster.WorkNamespace} {
+		for _, name := range spared {
 			Expect(admitted(ctx, name)).To(beUntouched(), name)
 		}
 		Expect(admitted(ctx, ml, fixture.Mirror(), fixture.OnNode("plain-a"))).To(beUntouched())

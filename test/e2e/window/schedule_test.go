@@ -88,11 +88,8 @@ var _ = Describe("A window's schedule", func() {
 		start := time.Now().Add(2 * time.Second).Truncate(time.Second)
 		missed := open(ctx, "missed", all, v1alpha1.DoneDrained, fixture.OpenFrom(start, "1s"))
 		frozen := open(ctx, "frozen", all, v1alpha1.DoneDrained, fixture.OpenFrom(start, "1h"))
-		policy := &v1alpha1.TaintPolicy{}
-		policy.Name = v1alpha1.TaintPolicyName
-		env.Edit(ctx, policy, func() { policy.Spec.Blackouts = []v1alpha1.Blackout{fixture.Blackout(start, start.Add(2*time.Hour))} })
+		blackOutCluster(ctx, start.Add(time.Second), start.Add(2*time.Hour))
 		Eventually(time.Now).Should(BeTemporally(">", start.Add(time.Second)))
-		env.Edit(ctx, policy, func() { policy.Spec.Blackouts[0].StartTime = *v1alpha1.NewTime(start.Add(time.Second)) })
 		edit(ctx, frozen, fixture.Except(start, start.Add(time.Minute)))
 		Expect(env.Operator.Start(ctx)).To(Succeed())
 

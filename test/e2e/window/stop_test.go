@@ -53,10 +53,6 @@ var _ = DescribeTableSubtree("A window that was stopped while the operator was d
 		edit(ctx, w, fixture.OpenFrom(w.Spec.Schedule.StartTime.Get(), "30s"))
 	}),
 	Entry("by a blackout of the cluster", func(ctx context.Context, _ *window) {
-		policy := &v1alpha1.TaintPolicy{}
-		policy.Name = v1alpha1.TaintPolicyName
-		env.Edit(ctx, policy, func() {
-			policy.Spec.Blackouts = []v1alpha1.Blackout{fixture.Blackout(time.Now(), time.Now().Add(time.Hour))}
-		})
+		blackOutCluster(ctx, time.Now(), time.Now().Add(time.Hour))
 	}),
 )

@@ -200,6 +200,12 @@ func pin(ctx context.Context, node string) (unpin func()) {
 	return func() { env.Delete(ctx, budget) }
 }
 
+func blackOutCluster(ctx context.Context, start, end time.Time) {
+	GinkgoHelper()
+	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+	env.Edit(ctx, policy, func() { policy.Spec.Blackouts = []v1alpha1.Blackout{fixture.Blackout(start, end)} })
+}
+
 // closeNow ends the opening by an edit, so that a spec need not race a clock.
 func closeNow(ctx context.Context, w *window) {
 	GinkgoHelper()
