@@ -3,10 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 )
@@ -20,11 +17,7 @@ type choice struct {
 // chooser gives out the slots of one window, within the limits of the others that are at work on the same nodes.
 type chooser struct {
 	*decision
-	// taken maps each node that uses a slot to the window that has it.
-	taken map[string]string
-	// rivals are the other windows with nodes in hand. Their slots are counted only if they are needed.
-	rivals []*slots
-	own    *slots
+	*limits
 }
 
 // choose picks the next nodes of a run.
@@ -32,88 +25,61 @@ func (d *decision) choose(r *run) choice {
 	if len(r.pending) == 0 {
 		return choice{}
 	}
-	c := &chooser{decision: d, taken: d.takenNodes(), own: &slots{window: d.window}}
-	others := sets.New(slices.Collect(maps.Values(c.taken))...)
-	for _, name := range sets.List(others.Delete(d.Name)) {
-		if window := d.Windows[name]; window != nil {
-			c.rivals = append(c.rivals, &slots{window: window})
-		}
-	}
-	if c.own.count(d.Nodes, c.taken); c.own.inHand >= c.own.limit {
-		return choice{reason: "LimitReached", message: c.own.explain(d.Name)}
-	}
+	c := chooser{decision: d, limits: d.countLimits()}
+	chosen := c.fill(r)
+	// Whatever other windows do, one that has filled its limit by itself must wait for its own nodes.
+	d.contends = d.contends || r.inHand+len(chosen.nodes) < c.own.limit
+	return chosen
+}
 
-	var chosen choice
+func (c chooser) fill(r *run) (chosen choice) {
+	if c.own.inHand >= c.own.limit {
+		return choice{reason: "LimitReached", message: c.own.explain(c.Name)}
+	}
 	for _, node := range c.candidates(r) {
 		if c.own.inHand >= c.own.limit {
 			break
 		}
-		obstacle := c.obstacle(node)
-		switch full := c.noRoom(node); {
-		case obstacle == "" && full == nil:
-			chosen.nodes = append(chosen.nodes, node)
-			c.grant(node)
+		obstacle, over := c.obstacle(node), c.over(node)
+		switch full := slices.IndexFunc(over, func(s *slots) bool { return !s.admits(node) }); {
+		case obstacle == "" && full < 0:
+			chosen.nodes, c.taken[node.Name] = append(chosen.nodes, node), c.Name
+			for _, s := range over {
+				s.take(node)
+			}
 		case chosen.reason != "":
 			// Only the first refusal is explained.
 		case obstacle != "":
 			chosen.reason, chosen.message = "NodeBusy", fmt.Sprintf("%s is next, but %s", node.Name, obstacle)
 		default:
-			chosen.reason, chosen.message = "LimitReached", full.explain(d.Name)
+			chosen.reason, chosen.message = "LimitReached", over[full].explain(c.Name)
 		}
 	}
 	return chosen
 }
 
-// candidates returns the pending nodes of the current group. Those that are out of service go last.
-func (c *chooser) candidates(r *run) []*Node {
-	current := c.window.group(slices.MinFunc(r.pending, c.window.Compare))
+// candidates returns the pending nodes of the current group, by rank and then by name.
+func (c chooser) candidates(r *run) []*Node {
+	current := c.window.group(slices.MinFunc(r.pending, c.window.compareGroups))
 	for _, turn := range c.turns {
 		if node := c.Nodes[turn.Node]; node != nil && !turn.Failed() {
 			current = c.window.group(node)
 		}
 	}
-	candidates := slices.DeleteFunc(slices.Clone(r.pending), func(n *Node) bool { return c.window.group(n) != current })
-	rank := func(n *Node) int { return n.rank(c.own.out.Has(n.Name)) }
-	slices.SortFunc(candidates, func(a, b *Node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) })
-	return candidates
-}
-
-// rank places a node within its group, given whether it is out of service.
-func (n *Node) rank(out bool) int {
-	switch {
-	case !out:
-		return 0
-	case !nodes.Down(n.Core()):
-		return 1
-	}
-	return 2
-}
-
-// CompareTurns orders nodes as the window would take them if they stayed as they are.
-func (w *Window) CompareTurns(a, b *Node) int {
-	return cmp.Or(w.group(a).compare(w.group(b)), a.rank(a.outOfService())-b.rank(b.outOfService()), cmp.Compare(a.Name, b.Name))
-}
-
-// noRoom returns the slots that have no room for the node, or nil.
-func (c *chooser) noRoom(node *Node) *slots {
-	if !c.own.admits(node) {
-		return c.own
-	}
-	for _, rival := range c.rivals {
-		if !rival.window.Nodes.Matches(node.Core()) {
-			continue
-		}
-		if rival.out == nil {
-			rival.count(c.Nodes, c.taken)
-		}
-		if !rival.admits(node) {
-			return rival
+	var ranks [rankDown + 1][]*Node
+	for _, node := range r.pending {
+		if c.window.group(node) == current {
+			rank := node.rank(c.own.out.Has(node.Name))
+			ranks[rank] = append(ranks[rank], node)
 		}
 	}
-	return nil
+	for _, alike := range ranks {
+		slices.SortFunc(alike, func(a, b *Node) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	return slices.Concat(ranks[:]...)
 }
 
-func (c *chooser) obstacle(node *Node) string {
+func (c chooser) obstacle(node *Node) string {
 	if window, taken := c.taken[node.Name]; taken {
 		return "window " + window + " has it in hand"
 	}
@@ -128,14 +94,4 @@ func (c *chooser) obstacle(node *Node) string {
 		}
 	}
 	return node.obstacle()
-}
-
-func (c *chooser) grant(node *Node) {
-	c.taken[node.Name] = c.Name
-	c.own.take(node)
-	for _, rival := range c.rivals {
-		if rival.out != nil && rival.window.Nodes.Matches(node.Core()) {
-			rival.take(node)
-		}
-	}
 }

@@ -64,6 +64,15 @@ func (c *Cluster) TurnsOf(window string) []*Turn {
 	return turns
 }
 
+func (c *Cluster) selectedBy(window *Window) (selected []*Node) {
+	for _, node := range c.Nodes {
+		if window.Nodes.Matches(node.Core()) {
+			selected = append(selected, node)
+		}
+	}
+	return selected
+}
+
 // Accounts reports whether a choice of nodes made on this state stands, given a window's lease as it is live: the turn
 // was known, and has not halted its roll since. Other steps change no slot, and in a large roll there is always one.
 func (c *Cluster) Accounts(live metav1.ObjectMeta) bool {

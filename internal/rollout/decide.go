@@ -69,23 +69,27 @@ type Plan struct {
 	Wake time.Time
 	// Active is true while a change to a node could call for a write, beyond the counts in status.
 	Active bool
+	// Contends is true while other windows, and nodes that this one does not select, could call for one too.
+	Contends bool
 }
 
 // decision holds what the parts of one call to Decide share.
 type decision struct {
 	Input
 	// window is nil if it has been deleted.
-	window  *Window
-	opening schedule.Opening
-	open    bool
-	turns   []*Turn
-	halted  bool
-	running map[string][]*batchv1.Job
-	wake    time.Time
+	window   *Window
+	selected []*Node
+	opening  schedule.Opening
+	open     bool
+	turns    []*Turn
+	halted   bool
+	running  map[string][]*batchv1.Job
+	wake     time.Time
 	// untaken is true if a lease has long been waiting for room to take its node.
 	untaken bool
-	// usage is counted when it is first needed.
-	usage *slots
+	// waiting has the limits as they stand for such leases. It is counted when it is first needed.
+	waiting  *limits
+	contends bool
 }
 
 // Decide returns what the window does now.
@@ -93,6 +97,9 @@ func Decide(in Input) Plan {
 	in.Now = in.Now.UTC()
 	d := &decision{Input: in, window: in.Windows[in.Name], turns: in.TurnsOf(in.Name), running: in.Jobs.running()}
 	d.halted = slices.ContainsFunc(d.turns, (*Turn).Halts)
+	if d.window != nil {
+		d.selected = d.selectedBy(d.window)
+	}
 	if d.window != nil && d.window.Invalid == nil {
 		d.opening, d.open = d.window.Schedule.At(d.Now)
 		d.wakeAt(d.window.Schedule.NextChange(d.Now))
@@ -107,7 +114,7 @@ func Decide(in Input) Plan {
 	if d.window != nil {
 		d.roll(&plan)
 	}
-	plan.Wake = d.wake
+	plan.Wake, plan.Contends = d.wake, d.contends || d.untaken
 	return plan
 }
 
@@ -124,7 +131,7 @@ func (d *decision) roll(plan *Plan) {
 	if d.open && r.inProgress() && !d.window.Paused && !d.halted && d.fault() == "" {
 		next = d.choose(r)
 	}
-	plan.Active = plan.Active || (d.open && (r.inProgress() || len(r.selected) == 0))
+	plan.Active = plan.Active || (d.open && (r.inProgress() || len(d.selected) == 0))
 	plan.AskGates = len(d.window.Spec.Gates) > 0 && (len(next.nodes) > 0 || d.untaken)
 	if len(next.nodes) > 0 {
 		if waits := d.notYet(); waits != nil {

@@ -6,8 +6,10 @@ import (
 
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
@@ -64,6 +66,39 @@ func TestALeaseThatStillWaitsForRoomIsWithdrawn(t *testing.T) {
 			w.Expect(w.held()).To(ConsistOf("n1"))
 		})
 	}
+}
+
+func TestALeaseThatStillWaitsForRoomIsWithdrawnWhenTheLimitOfAnotherWindowFillsUp(t *testing.T) {
+	for when, change := range map[string]func(*world){
+		"a node goes down":     func(w *world) { w.setReady("n3", false) },
+		"the limit is lowered": func(w *world) { fixture.AtATime("1")(w.windows["other"]) },
+	} {
+		t.Run("when "+when, func(t *testing.T) {
+			w := newWorld(NewWithT(t), 3)
+			other := w.addWindow("other", v1alpha1.DoneManual)
+			w.settle()
+			fixture.AtATime("2")(other)
+			fixture.WindowPaused(true)(other)
+			w.refused.Insert("n2")
+			w.addWindow("patch", v1alpha1.DoneManual, fixture.Over(corev1.LabelHostname, "n2"))
+			w.settle()
+			w.Expect(w.leases).To(HaveKey("patch-n2"))
+			change(w)
+			w.settle()
+			w.refused.Clear()
+			w.settle()
+			w.Expect(w.held()).To(ConsistOf("n1"))
+			w.Expect(w.message()).To(HavePrefix("rollout.maxUnavailable of window other"))
+		})
+	}
+}
+
+func TestOnlyAWindowThatOthersCanHoldUpContends(t *testing.T) {
+	w := rolling(t, v1alpha1.DoneManual)
+	w.addWindow("other", v1alpha1.DoneManual)
+	w.settle()
+	w.Expect(rollout.Decide(w.input("patch")).Contends).To(BeFalse())
+	w.Expect(rollout.Decide(w.input("other")).Contends).To(BeTrue())
 }
 
 func TestANewLeaderThatStartsTheRunAgainRepeatsNoNode(t *testing.T) {

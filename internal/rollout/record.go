@@ -89,8 +89,8 @@ func (n *Node) obstacle() string {
 	return ""
 }
 
-// outOfService reports whether the node is down, cordoned, being emptied or in another tool's hands.
-func (n *Node) outOfService() bool {
-	return nodes.Down(n.Core()) || n.Spec.Unschedulable || nodes.BusyWith(n.Core()) != "" ||
+// OutOfService reports whether the node is down, cordoned, being emptied or in another tool's hands.
+func OutOfService(n *ledger.Node) bool {
+	return nodes.Down(n.Node) || n.Spec.Unschedulable || nodes.BusyWith(n.Node) != "" ||
 		slices.ContainsFunc(n.Ledger.Holds, func(h ledger.Hold) bool { return h.Evicts() && !h.Permanent() })
 }

@@ -12,8 +12,6 @@ import (
 type run struct {
 	// start is zero before the first run, and end until the run is finished.
 	start, end time.Time
-	// selected are the nodes that the window selects, in the run or not.
-	selected []*Node
 
 	pending []*Node
 	inHand  int
@@ -41,13 +39,7 @@ func (r *run) counts() v1alpha1.WindowNodeCounts {
 
 // currentRun returns the run that is in progress, starts one if that is due, or else returns the last.
 func (d *decision) currentRun() *run {
-	var selected []*Node
-	for _, node := range d.Nodes {
-		if d.window.Nodes.Matches(node.Core()) {
-			selected = append(selected, node)
-		}
-	}
-	r := d.lastRun(selected)
+	r := d.lastRun()
 	d.count(r)
 	if r.inProgress() && len(r.pending) == 0 && r.inHand == 0 && !d.halted && d.window.Invalid == nil {
 		r.end, r.ended = schedule.Latest(r.start, r.lastActive).Truncate(time.Second), r
@@ -56,7 +48,7 @@ func (d *decision) currentRun() *run {
 	idle := r.inProgress() && r.lastActive.IsZero()
 	due := (!r.inProgress() || idle) && d.opening.Scheduled.After(schedule.Latest(r.start, r.end))
 	if d.open && due && !d.window.Paused && !d.halted {
-		fresh := &run{start: d.Now.Truncate(time.Second), selected: selected, ended: r.ended}
+		fresh := &run{start: d.Now.Truncate(time.Second), ended: r.ended}
 		if d.count(fresh); len(fresh.pending) > 0 {
 			return fresh
 		}
@@ -65,8 +57,8 @@ func (d *decision) currentRun() *run {
 }
 
 // lastRun finds the newest run. Leases and nodes know of it before status does, and after status has been lost.
-func (d *decision) lastRun(selected []*Node) *run {
-	r := &run{selected: selected}
+func (d *decision) lastRun() *run {
+	r := &run{}
 	if known := d.window.Status.Run; known != nil {
 		r.start, r.end = known.StartTime.Get().UTC(), known.EndTime.Get().UTC()
 	}
@@ -78,7 +70,7 @@ func (d *decision) lastRun(selected []*Node) *run {
 	for _, turn := range d.turns {
 		consider(turn.Run)
 	}
-	for _, node := range selected {
+	for _, node := range d.selected {
 		record := node.Record(d.Name)
 		if d.Now.Sub(record.Finished) < memory || (d.open && !record.Finished.Before(d.opening.Scheduled)) {
 			consider(record.Run)
@@ -99,7 +91,7 @@ func (d *decision) count(r *run) {
 			r.inHand++
 		}
 	}
-	for _, node := range r.selected {
+	for _, node := range d.selected {
 		switch record := node.Record(d.Name); {
 		case hasTurn[node.Name]:
 		case r.includes(record):

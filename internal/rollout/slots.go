@@ -2,6 +2,8 @@ package rollout
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -17,51 +19,79 @@ type slots struct {
 	inHand int
 }
 
-// takenNodes maps each node whose turn uses a slot to the window that has it.
-func (c *Cluster) takenNodes() map[string]string {
-	taken := make(map[string]string, len(c.Turns))
-	for _, turn := range c.Turns {
-		if !turn.givenUp() {
-			taken[turn.Node] = turn.Window()
-		}
-	}
-	return taken
+// limits is the slots of one window, and of its rivals: the other windows that have nodes in hand.
+type limits struct {
+	cluster *Cluster
+	// taken maps each node that uses a slot to the window that has it.
+	taken map[string]string
+	own   *slots
+	// rivals are counted only once they bear on a node.
+	rivals []*slots
 }
 
-// count finds the limit, and what uses it up.
-func (s *slots) count(all map[string]*Node, taken map[string]string) {
-	selected := 0
-	s.out = sets.New[string]()
-	for _, node := range all {
-		holder, inHand := taken[node.Name]
-		matches := s.window.Nodes.Matches(node.Core())
-		if matches {
-			selected++
+func (d *decision) countLimits() *limits {
+	l := &limits{cluster: &d.Cluster, taken: make(map[string]string, len(d.Turns)), own: &slots{window: d.window}}
+	for _, turn := range d.Turns {
+		if !turn.givenUp() {
+			l.taken[turn.Node] = turn.Window()
 		}
-		if holder == s.window.Name || (matches && inHand) {
+	}
+	for _, name := range sets.List(sets.New(slices.Collect(maps.Values(l.taken))...)) {
+		if window := d.Windows[name]; window != nil && window != d.window {
+			l.rivals = append(l.rivals, &slots{window: window})
+		}
+	}
+	l.count(l.own, d.selected)
+	return l
+}
+
+func (l *limits) count(s *slots, selected []*Node) {
+	s.limit, s.out = s.window.Limit(len(selected)), sets.New[string]()
+	for name, holder := range l.taken {
+		if node := l.cluster.Nodes[name]; node != nil && (holder == s.window.Name || s.window.Nodes.Matches(node.Core())) {
 			s.take(node)
-		} else if matches && node.outOfService() {
+		}
+	}
+	for _, node := range selected {
+		if OutOfService(node.Node) {
 			s.out.Insert(node.Name)
 		}
 	}
-	s.limit = s.window.Limit(selected)
 }
 
-// losesSlot reports whether the limit no longer has room for a node that has a lease but is not held yet.
-// If so, the slot is counted as given back, so that no more leases are withdrawn than need be.
-func (d *decision) losesSlot(node *Node) bool {
-	if d.usage == nil {
-		d.usage = &slots{window: d.window}
-		d.usage.count(d.Nodes, d.takenNodes())
+// over returns the slots that one of the window's nodes counts against, the window's own first.
+func (l *limits) over(node *Node) []*slots {
+	over := []*slots{l.own}
+	for _, rival := range l.rivals {
+		if !rival.window.Nodes.Matches(node.Core()) {
+			continue
+		}
+		if rival.out == nil {
+			l.count(rival, l.cluster.selectedBy(rival.window))
+		}
+		over = append(over, rival)
 	}
-	switch s := d.usage; {
-	case !node.outOfService() && s.out.Len() > s.limit:
-		s.out.Delete(node.Name)
-	case s.inHand <= s.limit:
-		return false
+	return over
+}
+
+// lostSlot names a limit that no longer has room for a node that has a lease but is not held yet, or returns "".
+// The slot is then counted as given back, so that no more leases are withdrawn than need be.
+func (d *decision) lostSlot(node *Node) string {
+	if d.waiting == nil {
+		d.waiting = d.countLimits()
 	}
-	d.usage.inHand--
-	return true
+	over, inService := d.waiting.over(node), !OutOfService(node.Node)
+	d.contends = d.contends || len(over) > 1
+	i := slices.IndexFunc(over, func(s *slots) bool { return s.inHand > s.limit || (inService && s.out.Len() > s.limit) })
+	if i < 0 {
+		return ""
+	}
+	for _, s := range over {
+		if s.inHand--; inService {
+			s.out.Delete(node.Name)
+		}
+	}
+	return over[i].title(d.Name)
 }
 
 func (s *slots) take(node *Node) {
@@ -81,11 +111,15 @@ func (s *slots) admits(node *Node) bool {
 	return s.out.Len() < s.limit
 }
 
+// title names the limit to the window that asks.
+func (s *slots) title(asking string) string {
+	if s.window.Name == asking {
+		return "rollout.maxUnavailable"
+	}
+	return "rollout.maxUnavailable of window " + s.window.Name
+}
+
 // explain tells the window that asks what fills the limit.
 func (s *slots) explain(asking string) string {
-	whose := "rollout.maxUnavailable"
-	if s.window.Name != asking {
-		whose += " of window " + s.window.Name
-	}
-	return fmt.Sprintf("%s is %d, and out of service: %s", whose, s.limit, list(sets.List(s.out)))
+	return fmt.Sprintf("%s is %d, and out of service: %s", s.title(asking), s.limit, list(sets.List(s.out)))
 }

@@ -79,8 +79,11 @@ func (s *stepper) withdrawal(held bool) string {
 		return "a gate closed"
 	case nodes.BusyWith(s.node.Core()) != "":
 		return nodes.BusyWith(s.node.Core()) + " is at work on it"
-	case s.window.Invalid == nil && s.losesSlot(s.node):
-		return "rollout.maxUnavailable no longer has room for it"
+	case s.window.Invalid != nil:
+		return ""
+	}
+	if limit := s.lostSlot(s.node); limit != "" {
+		return limit + " no longer has room for it"
 	}
 	return ""
 }

@@ -45,12 +45,13 @@ type stepper struct {
 	*decision
 	Step
 	node *Node
-	// lease is a copy, to edit.
+	// lease is a copy, to edit. It is shallow but for its annotations, since most steps change nothing.
 	lease *v1alpha1.NodeTaintLease
 }
 
 func (d *decision) step(turn *Turn) Step {
-	s := &stepper{decision: d, Step: Step{Turn: turn, Next: turn.State}, node: d.Nodes[turn.Node], lease: turn.Lease.DeepCopy()}
+	s := &stepper{decision: d, Step: Step{Turn: turn, Next: turn.State}, node: d.Nodes[turn.Node], lease: new(*turn.Lease)}
+	s.lease.Annotations = maps.Clone(turn.Lease.Annotations)
 	switch {
 	case s.node == nil || s.node.UID != turn.NodeUID:
 		s.drop("NodeGone", "the node was deleted, which frees its slot")
@@ -63,7 +64,7 @@ func (d *decision) step(turn *Turn) Step {
 	}
 	if !s.Delete && s.edited() {
 		s.Next.writeTo(s.lease, d.Now)
-		s.Update = s.lease
+		s.Update = s.lease.DeepCopy()
 	}
 	return s.Step
 }

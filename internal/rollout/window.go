@@ -32,10 +32,9 @@ type Window struct {
 
 // Parse reads a window under the cluster's policy, which may be nil.
 func Parse(object *v1alpha1.MaintenanceWindow, policy *v1alpha1.TaintPolicy) *Window {
-	w := &Window{MaintenanceWindow: object, Paused: v1alpha1.IsPaused(object)}
+	w := &Window{MaintenanceWindow: object, Paused: v1alpha1.IsPaused(object) || policy.Paused()}
 	blackouts := object.Spec.Blackouts
 	if policy != nil {
-		w.Paused = w.Paused || v1alpha1.IsPaused(policy)
 		blackouts = slices.Concat(blackouts, policy.Spec.Blackouts)
 	}
 	if w.Nodes, w.Invalid = nodes.Select(object.Spec.NodeSelection); w.Invalid == nil {
@@ -82,29 +81,4 @@ func (w *Window) Eviction() *v1alpha1.Eviction {
 	eviction.Mode = cmp.Or(eviction.Mode, v1alpha1.ModeDrain)
 	eviction.Timeout = cmp.Or(eviction.Timeout, "30m")
 	return &eviction
-}
-
-// Compare orders nodes as the window takes them when all are healthy: by group, then by name.
-func (w *Window) Compare(a, b *Node) int {
-	return cmp.Or(w.group(a).compare(w.group(b)), cmp.Compare(a.Name, b.Name))
-}
-
-// group is a set of nodes that is finished before the next begins.
-type group struct {
-	controlPlane bool
-	zone         string
-}
-
-func (w *Window) group(node *Node) group {
-	return group{controlPlane: nodes.ControlPlane(node.Core()), zone: node.Labels[string(w.Spec.Rollout.TopologyKey)]}
-}
-
-func (g group) compare(other group) int {
-	switch {
-	case g.controlPlane == other.controlPlane:
-		return cmp.Compare(g.zone, other.zone)
-	case g.controlPlane:
-		return 1
-	}
-	return -1
 }
