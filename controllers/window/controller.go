@@ -8,12 +8,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/flowcontrol"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/event"
@@ -45,11 +46,12 @@ type Roller struct {
 	daemons  *daemonWatch
 	parsed   parsed
 	interest interest
-	metrics  *collector
+	journal  journal
 	// changed carries the windows for which a Job, a CronJob, a DaemonSet or its pod has changed.
 	changed wake.Signal
-	// justWritten has the windows whose status was written within progressInterval.
+	// justWritten has the windows whose status was written within progressInterval, with the resourceVersion before that.
 	justWritten *cache.Expiring
+	progress    flowcontrol.PassiveRateLimiter
 }
 
 // Setup starts the loop.
@@ -61,34 +63,33 @@ func (r *Roller) Setup(ctx context.Context, mgr ctrl.Manager) error {
 	if r.gates, err = gate.New(r.Prometheus); err != nil {
 		return err
 	}
-	r.lifetime, r.client, r.live, r.justWritten = ctx, mgr.GetClient(), mgr.GetAPIReader(), cache.NewExpiring()
+	r.lifetime, r.client, r.live = ctx, mgr.GetClient(), mgr.GetAPIReader()
+	r.interest.windows, r.journal.unseen = map[string]attention{}, map[string]entry{}
+	r.justWritten, r.progress = cache.NewExpiring(), flowcontrol.NewTokenBucketPassiveRateLimiter(progressPerSecond, progressPerSecond)
 	r.jobs = newJobWatch(api, r.WorkNamespace, r.changed.Send, func() { r.interest.tell(anyWindow, r.changed.Send) })
 	r.daemons = newDaemonWatch(api, r.changed.Send, func() { r.interest.tell(hasNodesInHand, r.changed.Send) })
-	r.metrics = newCollector()
-	if err := metrics.Registry.Register(r.metrics); err != nil {
-		return err
-	}
 	// Windows share slots, so one worker gives them out. It waits for nothing but the API server.
 	return ctrl.NewControllerManagedBy(mgr).Named("window").WithOptions(wake.Workers(1)).
 		Watches(&v1alpha1.MaintenanceWindow{}, &handler.EnqueueRequestForObject{}).
-		Watches(&v1alpha1.MaintenanceWindow{}, handler.EnqueueRequestsFromMapFunc(r.rivalEdited),
+		Watches(&v1alpha1.MaintenanceWindow{}, handler.EnqueueRequestsFromMapFunc(r.interest.rivalEdited),
 			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		WatchesRawSource(r.View.Source(r.handlers())).
+		WatchesRawSource(r.View.Source(r.interest.handlers())).
 		WatchesRawSource(r.gates.Answered.Source(0)).
 		WatchesRawSource(r.changed.Source(0)).
+		WatchesRawSource(source.Func(r.jobs.findLeftovers)).
 		Complete(r)
 }
 
 // Reconcile takes one window as far as it can go now.
 func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	// Any change that this pass does not see must bring another.
-	r.interest.set(request.Name, attention{deciding: true})
+	start := time.Now()
+	r.interest.deciding(request.Name)
 	in, err := r.gather(ctx, request.Name)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
 	plan, window := rollout.Decide(in), in.Windows[in.Name]
-	r.interest.note(in.Name, window, plan)
+	r.interest.decided(in.Name, window, plan, time.Since(start))
 	if plan.AskGates {
 		r.gates.Refresh(r.lifetime, in.Name)
 	}
@@ -99,10 +100,14 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	if errors.Is(err, errOutdated) {
 		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
 	}
-	failure := failures(err)
+	if plan.Contends && !r.journal.empty() {
+		// A lease that was deleted before the view was looked at holds its slot until its entry lapses.
+		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(journalLasts))
+	}
+	failure := firstFailure(err)
 	switch {
 	case window == nil:
-		r.metrics.forget(in.Name)
+		forgetMetrics(in.Name)
 	case failure == nil && errors.Is(notBegun, errOutdated):
 		// Status would record a new run, where the last leader may have begun one that the cache has yet to show.
 	default:

@@ -18,7 +18,8 @@ func (r *Roller) gather(ctx context.Context, name string) (rollout.Input, error)
 	if err := r.client.List(ctx, &windows, client.UnsafeDisableDeepCopy); err != nil {
 		return rollout.Input{}, err
 	}
-	var leases []*v1alpha1.NodeTaintLease
+	// The journal is settled first, so that no lease of ours falls between it and the view.
+	leases := r.journal.settle(r.View)
 	for _, l := range r.View.Leases() {
 		leases = append(leases, l.NodeTaintLease)
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -18,16 +19,23 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
-// recountDelay gathers the changes that can only move a count in status.
-const recountDelay = 5 * time.Second
+const (
+	// recountDelay gathers the changes that can only move a count or a message in status.
+	recountDelay = 5 * time.Second
+	// A change waits restFactor times as long as the last decision took, so that a large roll, in which something
+	// always changes, is decided in batches and leaves the processor to the loops that move its nodes.
+	restFactor = 4
+	maxRest    = time.Second
+)
 
 // attention is what a window's last pass says about the changes that matter to it.
 type attention struct {
 	// deciding is true during a pass, when any change may.
-	deciding bool
-	active   bool
-	selects  nodes.Selection
-	inHand   []string
+	deciding         bool
+	active, contends bool
+	selects          nodes.Selection
+	inHand           sets.Set[string]
+	rest             time.Duration
 }
 
 // interest keeps a change to one node from costing a pass for each of a hundred windows.
@@ -36,30 +44,32 @@ type interest struct {
 	windows map[string]attention
 }
 
-func (i *interest) set(name string, a attention) {
+// deciding has any change that the coming pass does not see bring another.
+func (i *interest) deciding(name string) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.windows == nil {
-		i.windows = map[string]attention{}
-	}
-	i.windows[name] = a
+	i.windows[name] = attention{deciding: true, rest: i.windows[name].rest}
 }
 
-func (i *interest) note(name string, window *rollout.Window, plan rollout.Plan) {
-	if window == nil && !plan.Active {
-		i.mu.Lock()
-		defer i.mu.Unlock()
-		delete(i.windows, name)
-		return
-	}
-	a := attention{active: plan.Active}
+func (i *interest) decided(name string, window *rollout.Window, plan rollout.Plan, took time.Duration) {
+	a := attention{active: plan.Active, contends: plan.Contends, inHand: sets.New[string](), rest: min(restFactor*took, maxRest)}
 	if window != nil {
 		a.selects = window.Nodes
 	}
 	for _, step := range plan.Steps {
-		a.inHand = append(a.inHand, step.Turn.Node)
+		a.inHand.Insert(step.Turn.Node)
 	}
-	i.set(name, a)
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.windows[name] = a; window == nil && !plan.Active {
+		delete(i.windows, name)
+	}
+}
+
+func (i *interest) restOf(name string) time.Duration {
+	i.mu.RLock()
+	defer i.mu.RUnlock()
+	return i.windows[name].rest
 }
 
 func (i *interest) each(visit func(name string, a attention)) {
@@ -80,46 +90,47 @@ func (i *interest) tell(concerned func(attention) bool, add func(name string)) {
 }
 
 func anyWindow(attention) bool        { return true }
-func isActive(a attention) bool       { return a.active }
+func contends(a attention) bool       { return a.contends }
 func hasNodesInHand(a attention) bool { return len(a.inHand) > 0 }
 
-func (r *Roller) handlers() view.Handlers {
+func (i *interest) handlers() view.Handlers {
 	return view.Handlers{
-		Node:   r.nodeChanged,
-		Lease:  r.leaseChanged,
-		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { r.interest.tell(anyWindow, q.Add) },
+		Node:   i.nodeChanged,
+		Lease:  i.leaseChanged,
+		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { i.tell(anyWindow, q.Add) },
 	}
 }
 
-func (r *Roller) nodeChanged(q wake.Queue, before, after *ledger.Node) {
+func (i *interest) nodeChanged(q wake.Queue, before, after *ledger.Node) {
 	sides := view.Present(before, after)
-	r.interest.each(func(name string, a attention) {
+	// The limit of a rival counts nodes that the window itself does not select.
+	movesLimits := len(sides) == 1 || rollout.OutOfService(before) != rollout.OutOfService(after)
+	i.each(func(name string, a attention) {
 		selected := slices.ContainsFunc(sides, func(n *ledger.Node) bool { return a.selects.Matches(n.Node) })
 		switch {
-		case a.deciding || (a.active && selected) || slices.Contains(a.inHand, sides[0].Name):
-			q.Add(name)
-		case selected || a.active:
-			// An active window may be waiting on the limit of another, which counts nodes that it does not select.
+		case a.deciding || (a.active && selected) || a.inHand.Has(sides[0].Name) || (a.contends && movesLimits):
+			q.AddAfter(name, a.rest)
+		case selected || a.contends:
 			q.AddAfter(name, recountDelay)
 		}
 	})
 }
 
-func (r *Roller) leaseChanged(q wake.Queue, before, after *lease.Lease) {
+func (i *interest) leaseChanged(q wake.Queue, before, after *lease.Lease) {
 	for _, l := range view.Present(before, after) {
 		if window, ours := l.Labels[v1alpha1.WindowLabel]; ours {
-			q.Add(window)
+			q.AddAfter(window, i.restOf(window))
 		}
 	}
 	// A slot or a name is freed when a lease goes, or lets go of its node.
 	if before != nil && (after == nil || before.Spec.OnExpiry != after.Spec.OnExpiry) {
-		r.interest.tell(isActive, q.Add)
+		i.tell(contends, q.Add)
 	}
 }
 
-// rivalEdited returns the windows that may be waiting on the limit of one that has been edited or deleted.
-func (r *Roller) rivalEdited(context.Context, client.Object) (requests []reconcile.Request) {
-	r.interest.tell(isActive, func(name string) {
+// rivalEdited returns the windows that may depend on the limit of one that has been edited or deleted.
+func (i *interest) rivalEdited(context.Context, client.Object) (requests []reconcile.Request) {
+	i.tell(contends, func(name string) {
 		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: name}})
 	})
 	return requests

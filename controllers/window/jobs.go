@@ -4,14 +4,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
+	typedbatchv1 "k8s.io/client-go/kubernetes/typed/batch/v1"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
@@ -21,17 +28,18 @@ import (
 // jobWatch follows the work namespace, from the first time that a window needs it.
 type jobWatch struct {
 	namespace string
-	started   bool
+	api       typedbatchv1.JobInterface
+	needed    atomic.Bool
 	jobs      *optionalWatch[batchv1.Job]
 	templates *optionalWatch[batchv1.CronJob]
 }
 
-func newJobWatch(api kubernetes.Interface, namespace string, wake func(window string), wakeAll func()) *jobWatch {
+func newJobWatch(api kubernetes.Interface, namespace string, wakeOne func(window string), wakeAll func()) *jobWatch {
 	return &jobWatch{
-		namespace: namespace,
+		namespace: namespace, api: api.BatchV1().Jobs(namespace),
 		jobs: newOptionalWatch(api.BatchV1().Jobs(namespace), watchOptions[batchv1.Job]{
 			selector: v1alpha1.WindowLabel, trim: rollout.TrimJob, settled: wakeAll,
-			changed: func(job client.Object) { wake(job.GetLabels()[v1alpha1.WindowLabel]) },
+			changed: func(job client.Object) { wakeOne(job.GetLabels()[v1alpha1.WindowLabel]) },
 		}),
 		templates: newOptionalWatch(api.BatchV1().CronJobs(namespace), watchOptions[batchv1.CronJob]{
 			settled: wakeAll, changed: func(client.Object) { wakeAll() },
@@ -43,9 +51,28 @@ func newJobWatch(api kubernetes.Interface, namespace string, wake func(window st
 	}
 }
 
+// findLeftovers starts the watch if Jobs are there from before a restart. Their window and their leases may be gone,
+// and then nothing else would. It asks only until it has an answer, since an install may lack the right for good.
+func (w *jobWatch) findLeftovers(ctx context.Context, requests workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	ctx, answered := context.WithCancel(ctx)
+	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+		jobs, err := w.api.List(ctx, metav1.ListOptions{LabelSelector: v1alpha1.WindowLabel, Limit: 1})
+		if err == nil && len(jobs.Items) > 0 {
+			w.needed.Store(true)
+			wake.Queue{Requests: requests}.Add(jobs.Items[0].Labels[v1alpha1.WindowLabel])
+		}
+		if err == nil || apierrors.IsForbidden(err) {
+			answered()
+		}
+	}, time.Second)
+	return nil
+}
+
 func (w *jobWatch) read(ctx context.Context, window string, needed bool) rollout.Jobs {
 	read := rollout.Jobs{Namespace: w.namespace}
-	if w.started = w.started || needed; !w.started {
+	if needed {
+		w.needed.Store(true)
+	} else if !w.needed.Load() {
 		return read
 	}
 	jobs, jobsKnown, jobsErr := w.jobs.read(ctx)

@@ -41,7 +41,7 @@ type watchOptions[T any] struct {
 }
 
 func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptions[T]) *optionalWatch[T] {
-	w := &optionalWatch[T]{settled: options.settled}
+	w := &optionalWatch[T]{}
 	source := &toolscache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
 			o.LabelSelector = options.selector
@@ -63,6 +63,13 @@ func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptio
 			object = gone.Obj
 		}
 		options.changed(object.(client.Object))
+	}
+	w.settled = func() {
+		options.settled()
+		// Whoever was told of an object before now could not read it.
+		for _, object := range w.store.List() {
+			changed(object)
+		}
 	}
 	w.store, w.informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
 		ListerWatcher: source,

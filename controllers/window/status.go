@@ -17,8 +17,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
-// progressInterval spaces the status writes that only move a count or a message.
-const progressInterval = time.Second
+// Status writes that only move a count or a message are spaced for each window, and capped for all together.
+const (
+	progressInterval  = time.Second
+	progressPerSecond = 10
+)
 
 // report writes the window's status, or returns when to come back for that.
 func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollout.Plan, failure error) (time.Time, error) {
@@ -30,11 +33,12 @@ func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollou
 		meta.SetStatusCondition(&status.Conditions, open)
 		condition.Observe(&status.Observed, window.Generation, time.Now()).SetHealth(condition.Reconciling("WriteFailed", failure.Error()))
 	}
-	r.metrics.observe(window.Name, status)
+	setMetrics(window.Name, status)
 	if equality.Semantic.DeepEqual(window.Status, status) {
 		return time.Time{}, nil
 	}
-	if _, recently := r.justWritten.Get(window.Name); recently && !isNews(window.Status, status) {
+	replaced, recently := r.justWritten.Get(window.Name)
+	if replaced == window.ResourceVersion || (!isNews(window.Status, status) && (recently || !r.progress.TryAccept())) {
 		return time.Now().Add(progressInterval / 2), nil
 	}
 	object := window.DeepCopy()
@@ -45,8 +49,8 @@ func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollou
 	} else if err != nil {
 		return time.Time{}, err
 	}
-	r.justWritten.Set(window.Name, nil, progressInterval)
-	r.metrics.count(window.Name, plan.Reports)
+	r.justWritten.Set(window.Name, window.ResourceVersion, progressInterval)
+	countRuns(window.Name, plan.Reports)
 	r.announce(window, r.Events.Prompt, plan.Events...)
 	return time.Time{}, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -40,11 +39,11 @@ func outdated(err error, doing string) error {
 	return fmt.Errorf("%s: %w", doing, err)
 }
 
-// failures returns the first true failure among joined errors, or nil.
-func failures(err error) error {
+// firstFailure returns the first true failure among joined errors, or nil.
+func firstFailure(err error) error {
 	if joined, several := err.(interface{ Unwrap() []error }); several {
 		for _, part := range joined.Unwrap() {
-			if failure := failures(part); failure != nil {
+			if failure := firstFailure(part); failure != nil {
 				return failure
 			}
 		}
@@ -82,27 +81,37 @@ func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Pl
 
 // takeStep makes a step's writes in order. Each names the version that was judged, so a stale pass changes nothing.
 func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.Step) error {
-	lease := step.Turn.Lease
+	if r.journal.awaits(step.Turn.Lease.Name) {
+		return errOutdated
+	}
 	if step.Record != nil {
 		if err := r.record(ctx, in, in.Nodes[step.Turn.Node], *step.Record); err != nil {
 			return err
 		}
 	}
-	var err error
-	switch {
-	case step.Delete:
-		err = r.client.Delete(ctx, lease.DeepCopy(), client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
-	case step.Update != nil:
-		err = r.client.Patch(ctx, step.Update, client.MergeFromWithOptions(lease, client.MergeFromWithOptimisticLock{}))
-	}
-	if err != nil {
-		return outdated(err, "writing lease "+lease.Name)
+	if err := r.writeLease(ctx, step); err != nil {
+		return err
 	}
 	r.announce(in.Windows[in.Name], r.Events.Bulk, step.Events...)
 	if step.StartJob {
 		return r.startJob(ctx, in, step)
 	}
 	return nil
+}
+
+func (r *Roller) writeLease(ctx context.Context, step rollout.Step) (err error) {
+	lease := step.Turn.Lease
+	switch {
+	case step.Delete:
+		err = r.client.Delete(ctx, lease.DeepCopy(), client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
+	case step.Update != nil:
+		err = r.client.Patch(ctx, step.Update, client.MergeFromWithOptions(lease, client.MergeFromWithOptimisticLock{}))
+	default:
+		return nil
+	}
+	err = outdated(err, "writing lease "+lease.Name)
+	r.journal.note(lease.Name, lease.ResourceVersion, step.Update, err)
+	return err
 }
 
 func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Node, record rollout.Record) error {
@@ -116,47 +125,5 @@ func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Nod
 		return outdated(err, "writing node "+node.Name)
 	}
 	r.View.Observe(written)
-	return nil
-}
-
-// begin creates the plan's leases. No precondition can guard a limit, so what the plan rests on is first read live.
-// That also covers a write whose reply was lost, and one by the last leader.
-func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
-	if len(plan.Begin) == 0 {
-		return nil
-	}
-	if err := r.confirmTurns(ctx, in); err != nil {
-		return err
-	}
-	r.gates.Spend(in.Name)
-	return each(ctx, plan.Begin, func(ctx context.Context, lease *v1alpha1.NodeTaintLease) error {
-		name := lease.Spec.NodeNames[0]
-		live := &corev1.Node{}
-		if err := r.live.Get(ctx, client.ObjectKey{Name: name}, live); err != nil {
-			return outdated(err, "reading node "+name)
-		}
-		if r.View.Observe(live); live.ResourceVersion != in.Nodes[name].ResourceVersion {
-			return errOutdated
-		}
-		if err := r.client.Create(ctx, lease); err != nil {
-			return fmt.Errorf("creating lease %s: %w", lease.Name, err)
-		}
-		r.announce(in.Windows[in.Name], r.Events.Bulk, rollout.Event{Reason: "NodeBegun", Message: name + ": begun, with lease " + lease.Name})
-		return nil
-	})
-}
-
-// confirmTurns checks that no window has a turn, or a halt, that the decision did not see.
-func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
-	var live metav1.PartialObjectMetadataList
-	live.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLeaseList"))
-	if err := r.live.List(ctx, &live, client.HasLabels{v1alpha1.WindowLabel}); err != nil {
-		return fmt.Errorf("listing the windows' leases: %w", err)
-	}
-	for _, lease := range live.Items {
-		if !in.Accounts(lease.ObjectMeta) {
-			return errOutdated
-		}
-	}
 	return nil
 }

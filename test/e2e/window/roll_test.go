@@ -91,6 +91,33 @@ var _ = Describe("A roll", func() {
 		Expect(leases(ctx)).To(HaveLen(1))
 	})
 
+	It("keeps to the limit when the reply to a new lease is lost, and its cache does not show it either", func(ctx SpecContext) {
+		all := env.CreateNodes(ctx, "worker", 2)
+		release := env.Operator.Proxy.HoldWatches("nodetaintleases")
+		env.Operator.Proxy.On("create", "nodetaintleases", cluster.Action{LoseReply: true})
+		env.Create(ctx, fixture.Window("a", all, v1alpha1.DoneManual), fixture.Window("b", all, v1alpha1.DoneManual))
+		Eventually(ctx, leases).Should(HaveLen(1))
+		Consistently(ctx, leases).Should(HaveLen(1))
+		release()
+		Eventually(taken).Should(Equal(all[:1]))
+	})
+
+	It("lists the leases once a second at most, however many windows begin nodes", func(ctx SpecContext) {
+		all, start := env.CreateNodes(ctx, "worker", 12), time.Now()
+		var windows []*window
+		for _, node := range all {
+			windows = append(windows, open(ctx, node, []string{node}, v1alpha1.DoneManual))
+		}
+		for _, w := range windows {
+			await(ctx, w, at(w.Name, v1alpha1.StageWorking))
+		}
+		requests := env.Operator.Proxy.Requests().Since(start)
+		created := requests.Of("create", "nodetaintleases")
+		Expect(created).To(HaveLen(len(all)))
+		// One more for each second allows for a watch that lags on a busy machine.
+		Expect(len(requests.Of("list", "nodetaintleases"))).To(BeNumerically("<=", 2*(created[len(all)-1].Time.Sub(start).Seconds()+1)))
+	})
+
 	It("does no node twice and keeps the limit, though the operator is killed after every write", func(ctx SpecContext) {
 		all := env.CreateNodes(ctx, "worker", 3)
 		Expect(env.Operator.Stop(ctx)).To(Succeed())

@@ -140,6 +140,16 @@ var _ = Describe("The work on a node", func() {
 		Expect(jobs(ctx)).To(BeEmpty())
 	})
 
+	It("stops a Job whose window and lease were deleted while the operator was down", func(ctx SpecContext) {
+		env.Create(ctx, fixture.CronJob(cluster.WorkNamespace, "reboot", fixture.KeepsRunning()))
+		w := open(ctx, "patch", env.CreateNodes(ctx, "worker", 1), v1alpha1.DoneRebooted, fixture.Running("reboot"))
+		await(ctx, w, saying("to succeed"))
+		env.Operator.Kill()
+		env.Delete(ctx, w, fixture.Lease("patch-worker-1"))
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Eventually(ctx, jobs).Should(BeEmpty())
+	})
+
 	It("keeps a Job that its cache shows before the step that called for it", func(ctx SpecContext) {
 		env.Create(ctx, fixture.CronJob(cluster.WorkNamespace, "slow", fixture.KeepsRunning()))
 		all := env.CreateNodes(ctx, "worker", 2)
