@@ -28,8 +28,8 @@ type changes struct {
 	recent map[string][]time.Time
 }
 
-// count takes in one change to a node, and reports whether any taint has left it.
-func (c *changes) count(before, after *ledger.Node, swept []corev1.Taint) bool {
+// record takes in one change to a node, and reports whether any taint has left it.
+func (c *changes) record(before, after *ledger.Node, swept []corev1.Taint) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if after == nil {

@@ -26,6 +26,10 @@ import (
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows;tolerationpolicies,verbs=list;watch
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=taintpolicies/status,verbs=patch
 
+// headStart is how long the other loops have a new leader to themselves. Evictions and expiries may be overdue by
+// then, and the audit begins by reading every workload and pod.
+const headStart = time.Second
+
 type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // Setup starts the loop.
@@ -49,11 +53,14 @@ func (c *Cleaner) Setup(mgr ctrl.Manager) error {
 	)
 }
 
-// start begins the reading that goes on beside the loop. Like the loop, it runs on the leader alone.
+// start begins the loop, and the reading that goes on beside it, on the leader alone. Until then wake does nothing.
 func (c *Cleaner) start(ctx context.Context, queue requests) error {
-	c.queue.Store(&wake.Queue{Requests: queue})
-	c.index.follow(ctx, c.reader, c.workloadEdited, c.wake)
-	go c.templates.poll(ctx, c.reader, c.wake)
+	time.AfterFunc(headStart, func() {
+		c.index.follow(ctx, c.reader, c.workloadEdited, c.wake)
+		go c.templates.poll(ctx, c.reader, c.wake)
+		c.queue.Store(&wake.Queue{Requests: queue})
+		c.wake()
+	})
 	return nil
 }
 
@@ -68,7 +75,7 @@ func (c *Cleaner) nodeChanged(_ wake.Queue, before, after *ledger.Node) {
 	if c.clocks.see(before, after) {
 		c.pods.outdate()
 	}
-	if before != nil && c.changes.count(before, after, c.sweeps.clearedOn(before)) {
+	if before != nil && c.changes.record(before, after, c.sweeps.clearedOn(before)) {
 		c.departed.add(func(d *departure) { d.Nodes = append(d.Nodes, before) })
 	}
 	c.wake()

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
@@ -63,6 +64,18 @@ var _ = Describe("A TaintPolicy", func() {
 		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		Eventually(ctx, metric("audit_timestamp_seconds")).ShouldNot(BeZero())
 		Consistently(ctx, suite.Live(env, policy)).WithTimeout(time.Second).Should(HaveField("ResourceVersion", settled.ResourceVersion))
+	})
+
+	It("is audited only once a new leader's other loops have had their head start", func(ctx SpecContext) {
+		env.Operator.Kill()
+		restarted := time.Now()
+		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Eventually(ctx, metric("audit_timestamp_seconds")).ShouldNot(BeZero())
+		requests := env.Requests().Since(restarted)
+		firstOfNodes := requests.Where(func(r cluster.Request) bool { return r.Resource == "nodes" })[0]
+		for _, resource := range []string{"deployments", "pods"} {
+			Expect(requests.Of("list", resource)).To(HaveEach(HaveField("Time", BeTemporally(">=", firstOfNodes.Time.Add(time.Second)))))
+		}
 	})
 
 	It("limits the nodes that leases take, and its pause stops them", func(ctx SpecContext) {
