@@ -172,7 +172,7 @@ func labelMonitoring(h *holes, all objects) error {
 }
 
 func (s *source) adaptDeployment(h *holes, all objects) error {
-	deployment, err := all.operators("Deployment")
+	deployment, err := all.own("Deployment")
 	if err != nil {
 		return err
 	}

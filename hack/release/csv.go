@@ -57,7 +57,7 @@ func newCSV(s *source, r release, image string, architectures []string) (*olm.Cl
 }
 
 func installStrategy(s *source, image string) (olm.NamedInstallStrategy, error) {
-	object, err := s.objects.operators("ClusterRole")
+	object, err := s.objects.own("ClusterRole")
 	if err != nil {
 		return olm.NamedInstallStrategy{}, err
 	}

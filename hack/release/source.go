@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blang/semver/v4"
-	"github.com/google/go-containerregistry/pkg/name"
 	appsv1 "k8s.io/api/apps/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/kustomize/api/krusty"
@@ -68,8 +66,8 @@ func (all objects) where(match func(*kyaml.RNode) bool) objects {
 
 func (all objects) clone() objects { return all.where(func(*kyaml.RNode) bool { return true }) }
 
-// operators returns the operator's own object of a kind, not a copy.
-func (all objects) operators(kind string) (*kyaml.RNode, error) {
+// own returns the operator's own object of a kind, not a copy.
+func (all objects) own(kind string) (*kyaml.RNode, error) {
 	i := slices.IndexFunc(all, func(o *kyaml.RNode) bool { return o.GetKind() == kind && o.GetName() == project })
 	if i < 0 {
 		return nil, fmt.Errorf("config/default has no %s named %s", kind, project)
@@ -127,7 +125,7 @@ func load(root string) (*source, error) {
 		}
 		s.crds = append(s.crds, crd)
 	}
-	deployment, err := all.operators("Deployment")
+	deployment, err := all.own("Deployment")
 	if err != nil {
 		return nil, err
 	}
@@ -135,46 +133,13 @@ func load(root string) (*source, error) {
 	return s, err
 }
 
-// release says which version is being described, and where its images live.
-type release struct {
-	registry string
-	version  semver.Version
-}
-
-func newRelease(registry, version string) (release, error) {
-	parsed, err := semver.Parse(strings.TrimPrefix(version, "v"))
-	if err != nil || version != "v"+parsed.String() || len(parsed.Build) > 0 || version != strings.ToLower(version) {
-		return release{}, fmt.Errorf("VERSION is %q: write it like v1.2.3 or v1.2.3-rc.1, in lower case and with no +", version)
-	}
-	r := release{registry: strings.TrimSuffix(registry, "/"), version: parsed}
-	// The library takes the scheme of a URL for a host.
-	if _, err := name.NewTag(r.image(project), name.StrictValidation); err != nil || strings.Contains(registry, "//") {
-		return release{}, fmt.Errorf("REGISTRY is %q: write a host and a path in lower case, like registry.example.com/taintkeeper", registry)
-	}
-	return r, nil
-}
-
-// release returns the one that the Deployment's image names.
-func (s *source) release() (release, error) {
-	image := s.deployment.Spec.Template.Spec.Containers[0].Image
-	registry, version, found := strings.Cut(image, "/"+project+":")
-	if !found {
-		return release{}, fmt.Errorf("the image in config/manager is %q: write REGISTRY/%s:VERSION", image, project)
-	}
-	return newRelease(registry, version)
-}
-
-func (r release) tag() string                   { return "v" + r.version.String() }
-func (r release) repository(name string) string { return r.registry + "/" + name }
-func (r release) image(name string) string      { return r.repository(name) + ":" + r.tag() }
-
 // containerPath leads from the Deployment to the operator's container.
 var containerPath = []string{"spec", "template", "spec", "containers", "[name=operator]"}
 
 // installYAML is config/default in one file, with the release's image.
 func installYAML(s *source, r release) ([]byte, error) {
 	all := s.objects.clone()
-	deployment, err := all.operators("Deployment")
+	deployment, err := all.own("Deployment")
 	if err != nil {
 		return nil, err
 	}
