@@ -3,13 +3,10 @@ package manifest
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -41,15 +38,6 @@ type Object struct {
 	// path leads from the document's root to the object, which may be an item of a List.
 	path []string
 }
-
-// Refusal is a fault in one field.
-type Refusal struct {
-	// Field is written as in spec.taints[0].effect.
-	Field   string
-	Message string
-}
-
-func (r Refusal) Error() string { return strings.TrimPrefix(r.Field+": "+r.Message, ": ") }
 
 var kinds = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
@@ -110,6 +98,11 @@ func (o *Object) decode(kind schema.GroupVersionKind, fields map[string]any) {
 		}
 		fields = narrow(fields, path)
 	}
+	o.fill(value, fields)
+}
+
+// fill decodes the fields into the value, which becomes the object's unless a field has the wrong type.
+func (o *Object) fill(value runtime.Object, fields map[string]any) {
 	data, _ := json.Marshal(fields) // They were decoded from JSON.
 	unknown, err := kjson.UnmarshalStrict(data, value, kjson.DisallowUnknownFields)
 	if err != nil {
@@ -130,34 +123,8 @@ func (o *Object) decode(kind schema.GroupVersionKind, fields map[string]any) {
 	o.Value = value
 }
 
-// misspeltKind tells "deployment" from a kind that is none of our business, lest it pass unread.
-func misspeltKind(kind schema.GroupVersionKind) []Refusal {
-	bare := strings.TrimFunc(kind.Kind, func(r rune) bool { return !unicode.IsLetter(r) })
-	for _, right := range append(slices.Collect(maps.Keys(kinds.KnownTypes(kind.GroupVersion()))), "List") {
-		if right != kind.Kind && strings.EqualFold(right, bare) {
-			return []Refusal{{Field: "kind", Message: fmt.Sprintf("there is no kind %q; write %s", kind.Kind, right)}}
-		}
-	}
-	return nil
-}
-
 func unrendered(t corev1.Toleration) bool {
 	return strings.Contains(t.Key+t.Value+string(t.Operator)+string(t.Effect), "{{")
-}
-
-const unknownField = "there is no such field; check its spelling and indentation"
-
-var typeError = regexp.MustCompile(`cannot unmarshal (\w+).* into Go struct field \w*\.(\S+) of type (\S+)`)
-
-func typeRefusal(err error) Refusal {
-	match := typeError.FindStringSubmatch(err.Error())
-	switch {
-	case match == nil:
-		return Refusal{Message: err.Error()}
-	case match[3] == "string":
-		return Refusal{Field: match[2], Message: fmt.Sprintf("YAML reads this as a %s, not as text; put it in quotes", match[1])}
-	}
-	return Refusal{Field: match[2], Message: fmt.Sprintf("a value of type %s is needed here, not this %s", match[3], match[1])}
 }
 
 // scheduling names the fields of a pod's or a node's spec that the audit reads.

@@ -1,14 +1,10 @@
 package manifest
 
 import (
-	"fmt"
 	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -16,8 +12,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/schedule"
-	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
 // Overlay adds to a cluster, which may be empty, what the files declare. It takes nothing away: a taint that either
@@ -60,39 +54,4 @@ func add(cluster *audit.Cluster, object *Object, now time.Time) {
 		}
 		cluster.Policy = policy
 	}
-}
-
-// Unusable finds what a schema cannot: a schedule that the operator could not act on.
-func (o *Object) Unusable() []Refusal {
-	window, isWindow := o.Value.(*v1alpha1.MaintenanceWindow)
-	if !isWindow {
-		return nil
-	}
-	if _, err := schedule.Parse(window.Spec.Schedule, nil); err != nil {
-		field, message, _ := strings.Cut(err.Error(), ": ")
-		return []Refusal{{Field: field, Message: message}}
-	}
-	return nil
-}
-
-// validateNode finds the taints of a node that the API server would refuse.
-func validateNode(node *corev1.Node) (refusals []Refusal) {
-	for i, t := range node.Spec.Taints {
-		refuse := func(field, message string) {
-			refusals = append(refusals, Refusal{Field: fmt.Sprintf("spec.taints[%d].%s", i, field), Message: message})
-		}
-		for _, message := range content.IsLabelKey(t.Key) {
-			refuse("key", message)
-		}
-		for _, message := range content.IsLabelValue(t.Value) {
-			refuse("value", message)
-		}
-		if !slices.Contains(taint.Effects, t.Effect) {
-			refuse("effect", fmt.Sprintf("%q is not an effect; write NoSchedule, PreferNoSchedule or NoExecute", t.Effect))
-		}
-		if _, twice := taint.Find(node.Spec.Taints[:i], t); twice {
-			refuse("key", "a node has one taint for each key and effect")
-		}
-	}
-	return refusals
 }
