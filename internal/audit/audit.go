@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ages"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 )
 
@@ -50,14 +51,14 @@ type Auditor struct {
 	now     time.Time
 	rules   rules
 	known   *known
-	reach   reach
+	places  *placement.Index
 	pools   *pool.Set
 	// tainted holds the nodes' taints by node name, once a pod has asked.
 	tainted map[string][]corev1.Taint
 
 	cronJobs sets.Set[Object]
 	// reported holds what has been said lately about the pods of each controller.
-	reported memo[podFinding, struct{}]
+	reported memo[podFinding, bool]
 }
 
 // New prepares an audit.
@@ -68,9 +69,10 @@ func New(cluster Cluster, now time.Time) *Auditor {
 		now:      now,
 		rules:    rules,
 		known:    newKnown(cluster, rules),
-		reach:    reach{nodes: cluster.Nodes},
+		places:   placement.NewIndex(cluster.Nodes),
 		pools:    pool.Compile(cluster.TolerationPolicies, cluster.OwnNamespaces...),
 		cronJobs: sets.New[Object](),
+		reported: memo[podFinding, bool]{},
 	}
 }
 
@@ -89,14 +91,9 @@ type memo[K comparable, V any] map[K]V
 
 const memoSize = 1024
 
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	if value, found := (*m)[key]; found {
-		return value
+func (m memo[K, V]) put(key K, value V) {
+	if _, known := m[key]; !known && len(m) >= memoSize {
+		clear(m)
 	}
-	if *m == nil || len(*m) >= memoSize {
-		*m = memo[K, V]{}
-	}
-	value := compute()
-	(*m)[key] = value
-	return value
+	m[key] = value
 }

@@ -10,10 +10,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
-var (
-	operators = []corev1.TolerationOperator{corev1.TolerationOpEqual, corev1.TolerationOpExists, corev1.TolerationOpGt, corev1.TolerationOpLt}
-	effects   = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
-)
+var operators = []corev1.TolerationOperator{corev1.TolerationOpEqual, corev1.TolerationOpExists, corev1.TolerationOpGt, corev1.TolerationOpLt}
 
 // invalid finds, in a manifest, a toleration that the API server would refuse.
 func invalid(w Workload, i int) (Finding, bool) {
@@ -23,7 +20,7 @@ func invalid(w Workload, i int) (Finding, bool) {
 	t := w.Tolerations()[i]
 	fix := Fix{Sure: true}
 	operator, operatorKnown := respell(&fix, FieldOperator, t.Operator, operators)
-	effect, effectKnown := respell(&fix, FieldEffect, t.Effect, effects)
+	effect, effectKnown := respell(&fix, FieldEffect, t.Effect, taint.Effects)
 	finding := Finding{Check: InvalidToleration}
 	var fault string
 	switch {

@@ -7,80 +7,14 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/nodes"
-	"github.com/taintkeeper/taintkeeper/internal/taint"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/wellknown"
 )
 
-// reach answers which nodes a pod selects. Nodes with the same taints count as one group, and pods with the same
-// selectors share the answer, so that the cost is not pods times nodes.
-type reach struct {
-	nodes []*ledger.Node
-	// groupOf holds, for each node, the index of its taints in taints.
-	groupOf []int
-	taints  [][]corev1.Taint
-	answers memo[string, []group]
-}
-
-type group struct {
-	taints []corev1.Taint
-	nodes  int
-}
-
-func (r *reach) groups(pod *corev1.Pod) []group {
-	question := labels.Set(pod.Spec.NodeSelector).String() + " " + nodeAffinity(pod).RequiredDuringSchedulingIgnoredDuringExecution.String()
-	return r.answers.get(question, func() []group {
-		r.index()
-		required := nodeaffinity.GetRequiredNodeAffinity(pod)
-		counts := map[int]int{}
-		for i, node := range r.nodes {
-			// The scheduler, too, takes a term that does not parse to match nothing.
-			if selected, _ := required.Match(node.Node); selected {
-				counts[r.groupOf[i]]++
-			}
-		}
-		var groups []group
-		for i, count := range counts {
-			groups = append(groups, group{r.taints[i], count})
-		}
-		return groups
-	})
-}
-
-func (r *reach) index() {
-	if r.groupOf != nil {
-		return
-	}
-	indexes := map[string]int{}
-	for _, node := range r.nodes {
-		taints := untolerated(nodes.Taints(node.Node), nil)
-		var name strings.Builder
-		for i, t := range taints {
-			taints[i] = bare(t)
-			name.WriteString(t.ToString() + ",")
-		}
-		if _, found := indexes[name.String()]; !found {
-			indexes[name.String()] = len(r.taints)
-			r.taints = append(r.taints, taints)
-		}
-		r.groupOf = append(r.groupOf, indexes[name.String()])
-	}
-}
-
-func nodeAffinity(pod *corev1.Pod) corev1.NodeAffinity {
-	if pod.Spec.Affinity == nil || pod.Spec.Affinity.NodeAffinity == nil {
-		return corev1.NodeAffinity{}
-	}
-	return *pod.Spec.Affinity.NodeAffinity
-}
-
 // asksFor reports whether the pod requires or prefers a node label with that prefix.
 func asksFor(pod *corev1.Pod, prefix string) bool {
-	affinity := nodeAffinity(pod)
+	affinity := placement.Affinity(pod)
 	var terms []corev1.NodeSelectorTerm
 	if required := affinity.RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
 		terms = slices.Clone(required.NodeSelectorTerms)
@@ -102,18 +36,18 @@ func (a *Auditor) strays(w Workload, i int) (Finding, bool) {
 	t := w.Tolerations()[i]
 	// Well-known pools are opened to whoever can use them, like spot nodes, or are reached by a resource, like GPUs.
 	if _, owned := wellknown.OwnerOf(t.Key); owned || t.TolerationSeconds != nil || !w.ordinary() ||
-		len(nodeAffinity(w.Pod).PreferredDuringSchedulingIgnoredDuringExecution) > 0 || w.Pod.Spec.NodeName != "" && !w.live {
+		len(placement.Affinity(w.Pod).PreferredDuringSchedulingIgnoredDuringExecution) > 0 || w.Pod.Spec.NodeName != "" && !w.live {
 		return Finding{}, false
 	}
-	pools := slices.DeleteFunc(a.known.tolerated(t), func(t corev1.Taint) bool { return !taint.Repels(t) || a.known.passing.Has(t) })
-	if len(pools) == 0 || a.placed(w) || !a.landsOutsidePools(w) {
+	pool := a.known.match(t).pool
+	if pool == "" || a.placed(w) || !a.landsOutsidePools(w) {
 		return Finding{}, false
 	}
 	return Finding{
 		Check:   PoolWithoutAffinity,
-		Message: fmt.Sprintf("tolerates the pool %s, but can still land on other nodes", pools[0].ToString()),
+		Message: fmt.Sprintf("tolerates the pool %s, but can still land on other nodes", pool),
 		Remedy:  "add a nodeSelector or node affinity for the pool, or a TolerationPolicy with placement",
-		Taint:   pools[0].ToString(),
+		Taint:   pool,
 	}, true
 }
 
@@ -121,7 +55,7 @@ func (a *Auditor) landsOutsidePools(w Workload) bool {
 	if len(a.cluster.Nodes) == 0 {
 		return !asksFor(w.Pod, "")
 	}
-	return slices.ContainsFunc(a.reach.groups(w.Pod), func(g group) bool { return len(g.taints) == 0 })
+	return slices.ContainsFunc(a.places.Groups(w.Pod), func(g placement.Group) bool { return len(g.Taints) == 0 })
 }
 
 // keptOff finds the lasting taints that keep a DaemonSet off nodes that it selects.
@@ -129,14 +63,11 @@ func (a *Auditor) keptOff(w Workload) []Finding {
 	if w.Object.Kind != "DaemonSet" {
 		return nil
 	}
-	counts := map[corev1.Taint]int{}
-	for _, g := range a.reach.groups(w.Pod) {
-		for _, t := range untolerated(g.taints, w.Tolerations()) {
-			if owner, owned := wellknown.OwnerOf(t.Key); (!owned || owner.Purpose == wellknown.Reserve) && !a.known.passing.Has(t) {
-				counts[t] += g.nodes
-			}
-		}
-	}
+	counts := barriers(a.places.Groups(w.Pod), w.Pod)
+	maps.DeleteFunc(counts, func(t corev1.Taint, _ int) bool {
+		owner, owned := wellknown.OwnerOf(t.Key)
+		return owned && owner.Purpose != wellknown.Reserve || a.known.passing.Has(t)
+	})
 	if len(counts) == 0 {
 		return nil
 	}
@@ -145,6 +76,19 @@ func (a *Auditor) keptOff(w Workload) []Finding {
 		Message: "is kept off nodes that it selects by " + describeCounts(counts),
 		Remedy:  "add the toleration if those nodes need it, or leave them out of its selector",
 	}}
+}
+
+// barriers counts the nodes that each taint closes to the pod.
+func barriers(groups []placement.Group, pod *corev1.Pod) map[corev1.Taint]int {
+	counts := map[corev1.Taint]int{}
+	for _, g := range groups {
+		for _, t := range g.Taints {
+			if placement.Repels(t, pod) {
+				counts[t] += g.Nodes
+			}
+		}
+	}
+	return counts
 }
 
 // describeCounts names the first few taints, each with its number of nodes.

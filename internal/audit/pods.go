@@ -34,8 +34,9 @@ func (a *Auditor) Pod(pod *corev1.Pod) []Finding {
 		return findings
 	}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
-		repeated := true
-		a.reported.get(podFinding{controller.UID, f.Check, f.Message}, func() struct{} { repeated = false; return struct{}{} })
+		said := podFinding{controller.UID, f.Check, f.Message}
+		repeated := a.reported[said]
+		a.reported.put(said, true)
 		return repeated
 	})
 }
@@ -64,19 +65,10 @@ func (a *Auditor) pending(pod *corev1.Pod) []Finding {
 	refusal := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable
 	})
-	if pod.Spec.NodeName != "" || refusal < 0 {
+	if pod.Spec.NodeName != "" || refusal < 0 || a.places.Fits(pod) {
 		return nil
 	}
-	counts := map[corev1.Taint]int{}
-	for _, g := range a.reach.groups(pod) {
-		blocking := untolerated(g.taints, pod.Spec.Tolerations)
-		if len(blocking) == 0 {
-			return nil
-		}
-		for _, t := range blocking {
-			counts[t] += g.nodes
-		}
-	}
+	counts := barriers(a.places.Groups(pod), pod)
 	if len(counts) == 0 {
 		return nil
 	}

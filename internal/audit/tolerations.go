@@ -162,7 +162,7 @@ func covers(wide, narrow corev1.Toleration) bool {
 
 func (a *Auditor) tooWide(w Workload, i int) (Finding, bool) {
 	t := w.Tolerations()[i]
-	if !w.ordinary() || t.Effect == corev1.TaintEffectPreferNoSchedule || t.TolerationSeconds != nil {
+	if t.TolerationSeconds != nil || t.Effect == corev1.TaintEffectPreferNoSchedule || !w.ordinary() {
 		return Finding{}, false
 	}
 	if t.Key == "" {

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
@@ -84,12 +84,14 @@ func Pod(c *preview.Cluster, pod *corev1.Pod, now time.Time) PodReport {
 }
 
 func (e explainer) pending(pod *corev1.Pod) *Pending {
-	required := nodeaffinity.GetRequiredNodeAffinity(pod)
-	selected := slices.DeleteFunc(slices.Clone(e.Nodes), func(node *ledger.Node) bool {
-		matches, _ := required.Match(node.Node)
-		return !matches
-	})
-	p := &Pending{Selected: len(selected), Open: e.auditor.OpenTo(pod)}
+	selects := placement.Selector(pod)
+	selected := slices.DeleteFunc(slices.Clone(e.Nodes), func(node *ledger.Node) bool { return !selects(node.Node) })
+	p := &Pending{Selected: len(selected)}
+	for _, node := range selected {
+		if placement.Open(node.Node, pod) {
+			p.Open++
+		}
+	}
 	for _, gate := range pod.Spec.SchedulingGates {
 		p.Gates = append(p.Gates, gate.Name)
 	}
@@ -100,7 +102,7 @@ func (e explainer) pending(pod *corev1.Pod) *Pending {
 		}
 	}
 	for _, entry := range inventory.Of(e.auditor, selected...) {
-		if audit.Repelled(pod, entry.Taint) {
+		if placement.Repels(entry.Taint, pod) {
 			p.Barriers = append(p.Barriers, e.barrier(pod, entry))
 		}
 	}

@@ -75,6 +75,6 @@ func (a *app) settled(out *screen.Screen, l *v1alpha1.NodeTaintLease) error {
 }
 
 func notInForce(l *v1alpha1.NodeTaintLease) error {
-	return nof("Lease %s is not carried out: %s. It stays, and goes ahead when it can; to withdraw it: kubectl taintkeeper release lease/%[1]s",
+	return answerNof("Lease %s is not carried out: %s. It stays, and goes ahead when it can; to withdraw it: kubectl taintkeeper release lease/%[1]s",
 		l.Name, ready(l.Status.Observed).Message)
 }

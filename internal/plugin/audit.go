@@ -134,7 +134,7 @@ func (a *app) conclude(findings []finding, gaps []error, options auditOptions) e
 	}
 	threshold := slices.Index(severities, audit.Severity(options.failOn.value))
 	if slices.ContainsFunc(findings, func(f finding) bool { return slices.Index(severities, f.Severity) <= threshold }) {
-		return nof("%s", summarise(findings))
+		return answerNof("%s", summarise(findings))
 	}
 	a.errs.Printf(screen.Green, "%s", summarise(findings))
 	return nil

@@ -119,7 +119,7 @@ func (a *app) printEvents(events []calendar.Event, o output) {
 		}
 		table.Add(style, screen.Clock(e.Start, a.Now()), string(v1alpha1.NewDuration(e.End.Sub(e.Start))), cmp.Or(e.Window, "(all)"), what, e.Owner)
 	}
-	a.tables(true, table)
+	a.out.Tables(true, table)
 	if more := len(events) - len(shown); more > 0 {
 		a.out.Printf(screen.Plain, "-o wide shows %d more.", more)
 	}

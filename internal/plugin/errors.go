@@ -17,7 +17,7 @@ type answerNo string
 
 func (a answerNo) Error() string { return string(a) }
 
-func nof(format string, args ...any) error { return answerNo(fmt.Sprintf(format, args...)) }
+func answerNof(format string, args ...any) error { return answerNo(fmt.Sprintf(format, args...)) }
 
 var (
 	errNoCluster    = errors.New("no cluster is configured; set KUBECONFIG, or pass --kubeconfig")

@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/internal/explain"
-	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
@@ -90,32 +88,4 @@ func (a *app) explainNode(ctx context.Context, cluster *preview.Cluster, name st
 	}
 	a.printNode(report, o)
 	return nil
-}
-
-// printKeeper says whose a taint is, why, and until when.
-func (a *app) printKeeper(e inventory.Entry) {
-	owner := ownerOf(e)
-	switch {
-	case e.Unowned():
-		owner = "UNOWNED: no lease or known system answers for it"
-	case e.Window != "":
-		owner += " (window " + e.Window + ")"
-	case e.Lease != "":
-		owner += " (lease " + e.Lease + ")"
-	}
-	a.out.Field("Owner", owner)
-	a.out.Field("Reason", e.Reason)
-	if e.Lease != "" {
-		a.printEnd(e.Until)
-	} else if !e.Since.IsZero() {
-		a.out.Field("Age", ageOf(e, a.Now()))
-	}
-}
-
-// asYAML writes a toleration so that it can be pasted into a pod's list.
-func asYAML(t corev1.Toleration) string {
-	if t.Operator == corev1.TolerationOpExists {
-		return fmt.Sprintf("{key: %q, operator: Exists, effect: %s}", t.Key, t.Effect)
-	}
-	return fmt.Sprintf("{key: %q, value: %q, effect: %s}", t.Key, t.Value, t.Effect)
 }

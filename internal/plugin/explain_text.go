@@ -1,12 +1,12 @@
 package plugin
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/internal/audit"
@@ -40,7 +40,7 @@ func (a *app) printPending(name string, p *explain.Pending, o output) {
 		for _, b := range p.Barriers[:min(len(p.Barriers), fewBarriers)] {
 			lines = append(lines, fmt.Sprintf("%s on %s (%s)", b.Name(), screen.Count(len(b.Nodes), "node"), ownerOf(b.Entry)))
 		}
-		a.section("Other nodes are closed to it by (-o wide says more):", screen.Plain, lines)
+		a.out.Section("Other nodes are closed to it by (-o wide says more):", screen.Plain, lines)
 		return
 	}
 	for i, b := range p.Barriers {
@@ -77,14 +77,14 @@ func (a *app) printPlaced(name string, p *explain.Placed, o output) {
 	a.out.Printf(style, "%s is on %s, and %s.", name, p.Node, verdict)
 	var later []string
 	for i, e := range p.Evictions {
-		switch source := strings.TrimSuffix("window "+e.Window, "window "); {
+		switch {
 		case !e.Upcoming || i == 0 || o.wide():
 			a.printEviction(e)
 		case e.Outcome != preview.Stays:
-			later = append(later, fmt.Sprintf("%s (%s), %s", cmp.Or(source, "lease "+e.Lease), e.Owner, a.due(e)))
+			later = append(later, fmt.Sprintf("%s (%s), %s", holderOf(e.Entry), e.Owner, a.due(e)))
 		}
 	}
-	a.section("It would also have to leave for (-o wide says more):", screen.Plain, later)
+	a.out.Section("It would also have to leave for (-o wide says more):", screen.Plain, later)
 	a.out.Blank()
 	if p.FailoverSeconds == nil {
 		a.out.Printf(screen.Plain, "If the node becomes unreachable, the pod stays.")
@@ -169,9 +169,9 @@ func (a *app) printNode(r explain.NodeReport, o output) {
 	for _, next := range r.Upcoming {
 		coming = append(coming, fmt.Sprintf("%s %s, from %s; %s: %s", next.Kind, next.Name, screen.Moment(next.Start, a.Now()), next.Owner, next.Reason))
 	}
-	a.section("A new pod needs all of these tolerations:", screen.Plain, needs)
-	a.section("Policies give them to:", screen.Plain, pools)
-	a.section("Coming:", screen.Plain, coming)
+	a.out.Section("A new pod needs all of these tolerations:", screen.Plain, needs)
+	a.out.Section("Policies give them to:", screen.Plain, pools)
+	a.out.Section("Coming:", screen.Plain, coming)
 	a.printPods(r.Pods, a.Now(), o)
 }
 
@@ -202,4 +202,38 @@ func describePool(p explain.Pool) string {
 		text += ", and nobody else"
 	}
 	return text + " (TolerationPolicy " + p.Policy + ")"
+}
+
+// printKeeper says whose a taint is, why, and until when.
+func (a *app) printKeeper(e inventory.Entry) {
+	owner := ownerOf(e)
+	switch {
+	case e.Unowned():
+		owner = "UNOWNED: no lease or known system answers for it"
+	case e.Lease != "":
+		owner += " (" + holderOf(e) + ")"
+	}
+	a.out.Field("Owner", owner)
+	a.out.Field("Reason", e.Reason)
+	if e.Lease != "" {
+		a.printEnd(e.Until)
+	} else if !e.Since.IsZero() {
+		a.out.Field("Age", ageOf(e, a.Now()))
+	}
+}
+
+// holderOf names the window or the lease that holds a taint.
+func holderOf(e inventory.Entry) string {
+	if e.Window != "" {
+		return "window " + e.Window
+	}
+	return "lease " + e.Lease
+}
+
+// asYAML writes a toleration so that it can be pasted into a pod's list.
+func asYAML(t corev1.Toleration) string {
+	if t.Operator == corev1.TolerationOpExists {
+		return fmt.Sprintf("{key: %q, operator: Exists, effect: %s}", t.Key, t.Effect)
+	}
+	return fmt.Sprintf("{key: %q, value: %q, effect: %s}", t.Key, t.Value, t.Effect)
 }

@@ -34,10 +34,10 @@ func (a *app) readOverview(ctx context.Context) (all overview, err error) {
 func (all overview) objects() []client.Object {
 	var objects []client.Object
 	for i := range all.leases.Items {
-		objects = append(objects, typed(&all.leases.Items[i]))
+		objects = append(objects, withKind(&all.leases.Items[i]))
 	}
 	for i := range all.windows.Items {
-		objects = append(objects, typed(&all.windows.Items[i]))
+		objects = append(objects, withKind(&all.windows.Items[i]))
 	}
 	return objects
 }
@@ -77,7 +77,7 @@ func (a *app) showOverview(ctx context.Context, o output) error {
 		windows.Add(style, w.Name, cmp.Or(string(w.Status.Phase), "-"), fmt.Sprintf("%d/%d", w.Status.Nodes.Done, w.Status.Nodes.Total),
 			opens, message, w.Spec.Owner, w.Spec.Reason)
 	}
-	a.tables(false, leases, windows)
+	a.out.Tables(false, leases, windows)
 	return nil
 }
 

@@ -103,13 +103,6 @@ func (a *app) setPause(ctx context.Context, object client.Object, note string) e
 	return a.client.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
 }
 
-func reference(object client.Object) string {
-	if _, isWindow := object.(*v1alpha1.MaintenanceWindow); isWindow {
-		return "window/" + object.GetName()
-	}
-	return "lease/" + object.GetName()
-}
-
 // pauseNote says who paused the object, or returns "".
 func pauseNote(object metav1.Object) string {
 	if !v1alpha1.IsPaused(object) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -55,7 +56,7 @@ pods, or what an eviction webhook would say.`,
 				a.printReports(reports, o)
 			}
 			if err == nil && strict && slices.ContainsFunc(reports, func(r preview.Report) bool { return !r.Clear() }) {
-				return nof("Something stands in the way.")
+				return answerNof("Something stands in the way.")
 			}
 			return err
 		},
@@ -111,13 +112,28 @@ func (a *app) preview(ctx context.Context, paths []string) ([]preview.Report, er
 	if err := a.readPods(ctx, cluster, emptied(cluster, objects)); err != nil {
 		return nil, err
 	}
-	reports := make([]preview.Report, len(objects))
-	for i, object := range objects {
-		if reports[i], err = a.previewOne(ctx, cluster, object); err != nil {
+	var reports []preview.Report
+	var policies []*v1alpha1.TolerationPolicy
+	for _, object := range objects {
+		switch o := object.Value.(type) {
+		case *v1alpha1.TaintPolicy:
+			var workloads []audit.Workload
+			err = a.reader.Workloads(ctx, func(w audit.Workload) { workloads = append(workloads, w) })
+			reports = append(reports, cluster.TaintPolicy(o, workloads, a.Now()))
+		case *v1alpha1.NodeTaintLease:
+			reports = append(reports, cluster.Lease(o, a.Now()))
+		case *v1alpha1.MaintenanceWindow:
+			err = a.readCronJob(ctx, cluster, o.Spec.Work.CronJobName)
+			reports = append(reports, cluster.Window(o, a.Now()))
+		case *v1alpha1.TolerationPolicy:
+			policies = append(policies, o)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	return reports, nil
+	pools, err := a.previewPools(ctx, cluster, policies)
+	return append(reports, pools...), err
 }
 
 // emptied names the nodes from which the objects would evict.
@@ -142,25 +158,29 @@ func emptied(cluster *preview.Cluster, objects []*manifest.Object) sets.Set[stri
 	return names
 }
 
-func (a *app) previewOne(ctx context.Context, cluster *preview.Cluster, object *manifest.Object) (preview.Report, error) {
-	switch o := object.Value.(type) {
-	case *v1alpha1.MaintenanceWindow:
-		err := a.readCronJob(ctx, cluster, o.Spec.Work.CronJobName)
-		return cluster.Window(o, a.Now()), err
-	case *v1alpha1.TaintPolicy:
-		var workloads []audit.Workload
-		err := a.reader.Workloads(ctx, func(w audit.Workload) { workloads = append(workloads, w) })
-		return cluster.TaintPolicy(o, workloads, a.Now()), err
-	case *v1alpha1.TolerationPolicy:
-		var daemonSets appsv1.DaemonSetList
-		if err := a.client.List(ctx, &daemonSets); err != nil {
-			return preview.Report{}, err
-		}
-		pool := cluster.TolerationPolicy(o, daemonSets.Items, a.Now())
-		err := a.reader.Pods(ctx, pool.See)
-		return pool.Report(), err
+// previewPools reads the cluster's pods once, however many policies there are.
+func (a *app) previewPools(ctx context.Context, cluster *preview.Cluster, policies []*v1alpha1.TolerationPolicy) ([]preview.Report, error) {
+	if len(policies) == 0 {
+		return nil, nil
 	}
-	return cluster.Lease(object.Value.(*v1alpha1.NodeTaintLease), a.Now()), nil
+	var daemonSets appsv1.DaemonSetList
+	if err := a.client.List(ctx, &daemonSets); err != nil {
+		return nil, err
+	}
+	pools := make([]*preview.Pool, len(policies))
+	for i, policy := range policies {
+		pools[i] = cluster.TolerationPolicy(policy, daemonSets.Items, a.Now())
+	}
+	err := a.reader.Pods(ctx, func(pod *corev1.Pod) {
+		for _, pool := range pools {
+			pool.See(pod)
+		}
+	})
+	reports := make([]preview.Report, len(pools))
+	for i, pool := range pools {
+		reports[i] = pool.Report()
+	}
+	return reports, err
 }
 
 func (a *app) readCronJob(ctx context.Context, cluster *preview.Cluster, name string) error {

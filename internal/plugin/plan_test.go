@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,14 +10,17 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-func TestAPreviewSaysWhatWouldStandInTheWay(t *testing.T) {
-	edited := func(name string, pairs ...string) string {
-		text, err := os.ReadFile("testdata/" + name + ".yaml")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.NewReplacer(pairs...).Replace(string(text))
+// editedManifest returns a file of testdata, with each pair's first text replaced by its second.
+func editedManifest(t *testing.T, name string, pairs ...string) string {
+	text, err := os.ReadFile("testdata/" + name + ".yaml")
+	if err != nil {
+		t.Fatal(err)
 	}
+	return strings.NewReplacer(pairs...).Replace(string(text))
+}
+
+func TestAPreviewSaysWhatWouldStandInTheWay(t *testing.T) {
+	edited := func(name string, pairs ...string) string { return editedManifest(t, name, pairs...) }
 	s := shop()
 	s.add(fixture.Node("a-cordoned", fixture.NodeLabel("pool", "workers"), fixture.InZone("a"), fixture.Cordoned()),
 		fixture.Node("exempt", fixture.NodeLabel("pool", "workers"), fixture.NodeAnnotation(v1alpha1.ExemptAnnotation, "true")))
@@ -47,5 +51,26 @@ func TestWhatDependsOnUnreadLeasesAndPoliciesFails(t *testing.T) {
 		for _, command := range []string{"plan -f testdata/drain.yaml", "adopt spare-1 --for 1h --reason x --owner me --dry-run"} {
 			expectOneLine(t, command, s.serve(t).run(t, strings.Fields(command)...), `cannot list resource "`+denied)
 		}
+	}
+}
+
+func TestAPodThatNoLongerSelectsItsOwnNodeNeedsOnlyOneOther(t *testing.T) {
+	s := &scene{}
+	s.add(fixture.Node("worker-1", fixture.NodeLabel("pool", "workers")), fixture.Node("fast-1", fixture.NodeLabel("disk", "ssd")))
+	s.run("worker-1", "index-0", fixture.Managed(), fixture.Requiring("disk", "ssd"))
+	if r := s.serve(t).run(t, "plan", "-f", "testdata/window.yaml", "--strict"); r.code != ExitOK || !strings.Contains(r.stdout, "1 would go") {
+		t.Errorf("exit %d:\n%s", r.code, r.both)
+	}
+}
+
+func TestAPreviewOfManyPoliciesReadsThePodsOnce(t *testing.T) {
+	s := shop()
+	pipe := s.serve(t)
+	policy, _, _ := strings.Cut(editedManifest(t, "policies"), "---")
+	pipe.stdin = policy + "---\n" + strings.ReplaceAll(policy, "gpu", "tpu")
+	r := pipe.run(t, "plan", "-f", "-")
+	podReads := slices.DeleteFunc(s.reads, func(path string) bool { return path != "/api/v1/pods" })
+	if strings.Count(r.stdout, "it selects") != 2 || len(podReads) != 1 {
+		t.Errorf("read the pods %d times:\n%s", len(podReads), r.both)
 	}
 }

@@ -40,8 +40,8 @@ func (a *app) printReports(reports []preview.Report, o output) {
 		for _, f := range r.Removals {
 			removals = append(removals, fmt.Sprintf("%s: %s; from %s", f.Object, f.Message, screen.Moment(f.RemovalTime, now)))
 		}
-		a.section("In the way:", screen.Red, r.Obstacles)
-		a.section("Its rules would remove:", screen.Yellow, removals)
+		a.out.Section("In the way:", screen.Red, r.Obstacles)
+		a.out.Section("Its rules would remove:", screen.Yellow, removals)
 		a.printPods(r.Pods, slices.MaxFunc([]time.Time{now, r.Start}, time.Time.Compare), o)
 	}
 }
@@ -90,7 +90,7 @@ func (a *app) printPods(pods []preview.Pod, start time.Time, o output) {
 		}
 		table.Add(style, p.Namespace+"/"+p.Name, p.Node, fate, why)
 	}
-	a.tables(true, table)
+	a.out.Tables(true, table)
 	if hidden > 0 {
 		a.out.Printf(screen.Plain, "-o wide shows %d more.", hidden)
 	}

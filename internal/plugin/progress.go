@@ -59,14 +59,14 @@ func (a *app) followLease(ctx context.Context, out *screen.Screen, name string, 
 		p.show(headline, details)
 		switch {
 		case state.Status == metav1.ConditionTrue && l.Status.Phase == v1alpha1.LeaseExpired:
-			return true, nof("Lease %s has expired, and holds no node.", name)
+			return true, answerNof("Lease %s has expired, and holds no node.", name)
 		case state.Status == metav1.ConditionTrue:
 			for _, message := range messages(l.Status.Staying) {
 				out.Bullet(screen.Plain, message)
 			}
 			return true, a.settled(out, l)
 		case stalled(l.Status.Observed):
-			return true, nof("Lease %s needs a person, and goes on meanwhile. Follow it with kubectl taintkeeper status lease/%[1]s --watch", name)
+			return true, answerNof("Lease %s needs a person, and goes on meanwhile. Follow it with kubectl taintkeeper status lease/%[1]s --watch", name)
 		}
 		return false, nil
 	})
@@ -103,11 +103,11 @@ func (a *app) followWindow(ctx context.Context, name string, timeout time.Durati
 		p.show(fmt.Sprintf("%s: %s", w.Status.Phase, windowProgress(w)), details)
 		switch {
 		case stalled(w.Status.Observed):
-			return true, nof("Window %s needs a person: %s", name, state.Message)
+			return true, answerNof("Window %s needs a person: %s", name, state.Message)
 		case state.Status != metav1.ConditionTrue:
 			return false, nil
 		case w.Status.Nodes.Failed > 0 || w.Status.Phase == v1alpha1.WindowExpired || (w.Status.Run != nil && w.Status.Nodes.Pending > 0):
-			return true, nof("Window %s has not done all its nodes.", name)
+			return true, answerNof("Window %s has not done all its nodes.", name)
 		}
 		return true, nil
 	})

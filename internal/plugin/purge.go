@@ -3,9 +3,10 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,7 @@ import (
 
 func (a *app) purge() *cobra.Command {
 	var yes, dryRun bool
+	var timeout time.Duration
 	cmd := &cobra.Command{
 		Use:   "purge",
 		Short: "Take everything of Taintkeeper's off the cluster",
@@ -40,8 +42,10 @@ nodes. What was on a node before a lease stays, unless the lease adopted it.
 
 It needs no operator and no CRDs. Stop the operator first, or it registers again
 what it needs. It leaves the operator's installation, the CRDs, and what has
-been done to workloads. It shows what it will undo, and asks. It does not
-wait for the pods of a Job to end.`,
+been done to workloads. It shows what it will undo, and asks.
+
+Before it opens a node, it waits for the pods of that node's Job to end. If
+--timeout passes first, the node stays closed until you run purge again.`,
 		Example: `  kubectl taintkeeper purge --dry-run
   kubectl taintkeeper purge --yes`,
 		Args: expect(0, 0),
@@ -62,13 +66,14 @@ wait for the pods of a Job to end.`,
 			case dryRun || len(objects)+len(nodes) == 0:
 				return a.partly(failures, "there may be more")
 			case !yes && !a.confirm("Purge all this?"):
-				return nof("Nothing was changed. To purge without the question, pass --yes.")
+				return answerNof("Nothing was changed. To purge without the question, pass --yes.")
 			}
-			return a.purgeAll(ctx)
+			return a.purgeAll(ctx, timeout)
 		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "Do not ask")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "Only show what it would undo")
+	cmd.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "How long to wait for the pods of Jobs; 0 is no limit")
 	return cmd
 }
 
@@ -107,59 +112,25 @@ func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, fail
 	return found, failures, nil
 }
 
-func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {
-	a.out.Printf(screen.Plain, "On the cluster at %s:", a.server)
-	var kinds, lines []string
-	names := map[string][]string{}
-	for _, object := range objects {
-		kind, _ := a.client.GroupVersionKindFor(object) // It has been read, so its kind is known.
-		if names[kind.Kind] == nil {
-			kinds = append(kinds, kind.Kind)
-		}
-		names[kind.Kind] = append(names[kind.Kind], object.GetName())
-		a.warnIfManaged(kind.Kind, object, "will create it again")
-		if job, isJob := object.(*batchv1.Job); isJob && job.Status.Active > 0 {
-			a.warnf("Job %s is at work on node %s; a purge stops it, and opens the node even if it is half repaired", job.Name, job.Spec.Template.Spec.NodeName)
-		}
-	}
-	for _, kind := range kinds {
-		lines = append(lines, kind+": "+screen.Some(names[kind], 20))
-	}
-	a.section("To delete:", screen.Plain, lines)
-
-	var changes []string
-	byChange := map[string][]string{}
-	for _, node := range nodes {
-		change := strings.Join(node.Removes, ", ")
-		if node.Left != "" {
-			change = strings.TrimPrefix(change+"; BUT "+node.Left, "; ")
-		}
-		if byChange[change] == nil {
-			changes = append(changes, change)
-		}
-		byChange[change] = append(byChange[change], node.Before.Name)
-	}
-	for i, change := range changes {
-		changes[i] = screen.Some(byChange[change], 20) + ": " + change
-	}
-	a.section("To take off nodes:", screen.Plain, changes)
-}
-
-func (a *app) purgeAll(ctx context.Context) error {
+func (a *app) purgeAll(ctx context.Context, timeout time.Duration) error {
 	// The question may have waited for long, and a roll may have moved on meanwhile.
 	objects, failures, err := a.purgeableObjects(ctx)
 	if err != nil {
 		return err
 	}
-	for _, object := range objects {
-		if err := a.client.Delete(ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
-			// A lease would take its nodes again, and a Job could reboot one that is back in service.
-			return a.partly(append(failures, err), "no node was changed")
-		}
+	atWork, err := a.deleteAll(ctx, objects, timeout)
+	if err != nil {
+		// A lease would take its nodes again, and a Job could reboot one that is back in service.
+		return a.partly(append(failures, err), "no node was changed")
 	}
 	nodes, err := a.purgeableNodes(ctx)
 	if err != nil {
 		return err
+	}
+	nodes = slices.DeleteFunc(nodes, func(node purge.Node) bool { return atWork[node.Before.Name] != "" })
+	for _, node := range slices.Sorted(maps.Keys(atWork)) {
+		failures = append(failures, fmt.Errorf("node %s is left as it is, since the pods of Job %s have not ended in %s; if the node is down for good, "+
+			"run kubectl -n %s delete pod -l job-name=%[2]s --force", node, atWork[node], timeout, a.home.WorkNamespace))
 	}
 	results := make([]error, len(nodes))
 	workqueue.ParallelizeUntil(ctx, inFlight, len(nodes), func(i int) { results[i] = a.purgeNode(ctx, nodes[i].Before.Name) })
@@ -169,6 +140,39 @@ func (a *app) purgeAll(ctx context.Context) error {
 	}
 	a.out.Printf(screen.Green, "Purged.")
 	return nil
+}
+
+// deleteAll deletes the objects and waits for the Jobs among them. It returns, by node, the Jobs that outlast the wait.
+func (a *app) deleteAll(ctx context.Context, objects []client.Object, timeout time.Duration) (atWork map[string]string, err error) {
+	jobs := map[string]client.Object{}
+	for _, object := range objects {
+		policy := metav1.DeletePropagationBackground
+		if _, isJob := object.(*batchv1.Job); isJob {
+			// The Job then stays until its pods are gone, for this run and any later one to see.
+			policy, jobs[object.GetName()] = metav1.DeletePropagationForeground, object
+		}
+		if err := a.client.Delete(ctx, object, client.PropagationPolicy(policy)); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+	}
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	a.out.Printf(screen.Plain, "Waiting for the pods of %s to end.", screen.Count(len(jobs), "Job"))
+	left := jobs
+	err = a.await(ctx, vigil{
+		list: &batchv1.JobList{}, scope: client.InNamespace(a.home.WorkNamespace), timeout: timeout,
+		matters: func(job client.Object) bool { return jobs[job.GetName()] != nil },
+		enough:  func(still map[string]client.Object) (bool, error) { left = still; return len(left) == 0, nil },
+	})
+	if !errors.Is(err, errTimedOut) {
+		return nil, err
+	}
+	atWork = map[string]string{}
+	for name, job := range left {
+		atWork[job.(*batchv1.Job).Spec.Template.Spec.NodeName] = name
+	}
+	return atWork, nil
 }
 
 func (a *app) purgeableNodes(ctx context.Context) ([]purge.Node, error) {

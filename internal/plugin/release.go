@@ -1,9 +1,12 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -71,39 +74,29 @@ func (a *app) deleteLeases(ctx context.Context, args []string, force bool) (sets
 func (a *app) awaitRelease(ctx context.Context, leases sets.Set[string]) error {
 	nodes := &metav1.PartialObjectMetadataList{}
 	nodes.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NodeList"))
-	held, lastCount := sets.New[string](), 0
-	note := func(node client.Object, gone bool) {
-		held.Delete(node.GetName())
-		record, _ := ledger.Decode(node.GetAnnotations()[v1alpha1.LedgerAnnotation]) // Nothing is released from an unreadable one.
-		for _, hold := range record.Holds {
-			if !gone && leases.Has(hold.Lease) {
-				held.Insert(node.GetName())
+	var held map[string]client.Object
+	var lastCount int
+	err := a.await(ctx, vigil{
+		list: nodes, scope: &client.ListOptions{},
+		matters: func(node client.Object) bool {
+			record, _ := ledger.Decode(node.GetAnnotations()[v1alpha1.LedgerAnnotation]) // Nothing is released from an unreadable one.
+			return slices.ContainsFunc(record.Holds, func(h ledger.Hold) bool { return leases.Has(h.Lease) })
+		},
+		enough: func(still map[string]client.Object) (bool, error) {
+			held, lastCount = still, cmp.Or(lastCount, len(still))
+			return len(held) == 0, nil
+		},
+		check: func(context.Context) error {
+			if lastCount == len(held) {
+				return errNoOperator
 			}
-		}
-	}
-	visit := func(node client.Object, gone bool) (bool, error) {
-		note(node, gone)
-		return len(held) == 0, nil
-	}
-	listed := func() (bool, error) {
-		held.Clear()
-		for i := range nodes.Items {
-			note(&nodes.Items[i], false)
-		}
-		lastCount = len(held)
-		return len(held) == 0, nil
-	}
-	stuck := func(context.Context) error {
-		if lastCount == len(held) {
-			return errNoOperator
-		}
-		lastCount = len(held)
-		return nil
-	}
-	err := a.watchEach(ctx, nodes, nil, patience{check: stuck}, listed, visit)
+			lastCount = len(held)
+			return nil
+		},
+	})
 	if errors.Is(err, errNoOperator) {
 		return fmt.Errorf("no operator has released %s after %s; check kubectl -n %s get pods, or use purge if it is gone for good",
-			screen.Some(sets.List(held), 3), a.operatorTimeout, a.home.Namespace)
+			screen.Some(slices.Sorted(maps.Keys(held)), 3), a.operatorTimeout, a.home.Namespace)
 	}
 	if err == nil {
 		a.out.Printf(screen.Green, "Released.")

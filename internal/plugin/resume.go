@@ -48,7 +48,7 @@ func (a *app) resumeEach(ctx context.Context, targets []client.Object) error {
 	}
 	policy, err := a.policy(ctx)
 	if err == nil && policy.Paused() {
-		return nof("The whole cluster is still paused (%s). To go on: kubectl taintkeeper resume --all", pauseNote(policy))
+		return answerNof("The whole cluster is still paused (%s). To go on: kubectl taintkeeper resume --all", pauseNote(policy))
 	}
 	return err
 }
@@ -58,13 +58,14 @@ func (a *app) resumeAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !all.policy.Paused() {
-		a.out.Printf(screen.Plain, "The cluster was not paused.")
-	} else if err := a.setPause(ctx, all.policy, ""); err != nil {
-		return err
-	} else {
-		a.out.Printf(screen.Plain, "The cluster is resumed.")
+	outcome := "was not paused"
+	if all.policy.Paused() {
+		if err := a.setPause(ctx, all.policy, ""); err != nil {
+			return err
+		}
+		outcome = "is resumed"
 	}
+	a.out.Printf(screen.Plain, "The cluster %s.", outcome)
 	for _, object := range all.objects() {
 		// A window's leases follow it.
 		if note := pauseNote(object); note != "" && object.GetLabels()[v1alpha1.WindowLabel] == "" {

@@ -42,8 +42,10 @@ type scene struct {
 	objects []client.Object
 	// denied is a resource that the user may not read.
 	denied string
-	// writes has the method and path of each write that was asked for. A deletion is answered as done.
+	// writes has the method and path of each write that was asked for. Only deletions are carried out.
 	writes []string
+	// reads has the path of each read.
+	reads []string
 	// renewing makes each read of the leader's Lease show a new renewal.
 	renewing bool
 	mu       sync.Mutex
@@ -79,10 +81,12 @@ func (s *scene) answer(r *http.Request) any {
 	defer s.mu.Unlock()
 	if r.Method != http.MethodGet {
 		if s.writes = append(s.writes, r.Method+" "+r.URL.Path); r.Method == http.MethodDelete {
+			s.objects = slices.DeleteFunc(s.objects, func(o client.Object) bool { return strings.HasSuffix(r.URL.Path, "/"+o.GetName()) })
 			return metav1.Status{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusSuccess}
 		}
 		return apierrors.NewMethodNotSupported(schema.GroupResource{}, r.Method)
 	}
+	s.reads = append(s.reads, r.URL.Path)
 	if r.URL.Path == "/apis/"+v1alpha1.GroupVersion.Group {
 		return metav1.APIGroup{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroup"}, Versions: []metav1.GroupVersionForDiscovery{{Version: "v1alpha1"}}}
 	}

@@ -55,7 +55,7 @@ func (a *app) showStatus(ctx context.Context, object client.Object, o output, wa
 	l, isLease := object.(*v1alpha1.NodeTaintLease)
 	switch {
 	case o.forPrograms():
-		return o.write(a.out, typed(object))
+		return o.write(a.out, withKind(object))
 	case watch && isLease:
 		return a.explainWait(a.followLease(ctx, a.out, l.Name, timeout), "lease", l.Name)
 	case watch:
@@ -68,13 +68,9 @@ func (a *app) showStatus(ctx context.Context, object client.Object, o output, wa
 	return nil
 }
 
-// typed gives the object back the kind that decoding has taken from it.
-func typed(object client.Object) client.Object {
-	k := leaseKind
-	if _, isWindow := object.(*v1alpha1.MaintenanceWindow); isWindow {
-		k = windowKind
-	}
-	object.GetObjectKind().SetGroupVersionKind(k.api)
+// withKind gives the object back the kind that decoding has taken from it.
+func withKind(object client.Object) client.Object {
+	object.GetObjectKind().SetGroupVersionKind(kindOf(object).api)
 	object.SetManagedFields(nil)
 	return object
 }
@@ -115,8 +111,8 @@ func (a *app) printLease(l *v1alpha1.NodeTaintLease) {
 	a.out.Field("Eviction", string(parsed.Eviction.Mode))
 	a.out.Field("Window", l.Labels[v1alpha1.WindowLabel])
 	a.printEnd(parsed.End)
-	a.section("Waiting for:", screen.Yellow, messages(l.Status.Blockers))
-	a.section("Staying:", screen.Plain, messages(l.Status.Staying))
+	a.out.Section("Waiting for:", screen.Yellow, messages(l.Status.Blockers))
+	a.out.Section("Staying:", screen.Plain, messages(l.Status.Staying))
 }
 
 func (a *app) printWindow(w *v1alpha1.MaintenanceWindow) {
@@ -140,30 +136,5 @@ func (a *app) printWindow(w *v1alpha1.MaintenanceWindow) {
 	for _, run := range w.Status.History {
 		history.Add(screen.Plain, screen.Clock(run.StartTime.Get(), now), string(run.Result), run.Message)
 	}
-	a.tables(true, turns, history)
-}
-
-// section prints a list under a title, unless it is empty.
-func (a *app) section(title string, style screen.Style, lines []string) {
-	if len(lines) > 0 {
-		a.out.Blank()
-		a.out.Printf(screen.Bold, "%s", title)
-	}
-	for _, line := range lines {
-		a.out.Bullet(style, line)
-	}
-}
-
-// tables prints those that have rows, with a blank line between them, and before them if they follow something.
-func (a *app) tables(follows bool, tables ...*screen.Table) {
-	for _, table := range tables {
-		if table.Empty() {
-			continue
-		}
-		if follows {
-			a.out.Blank()
-		}
-		a.out.Table(table)
-		follows = true
-	}
+	a.out.Tables(true, turns, history)
 }

@@ -21,7 +21,7 @@ import (
 
 // submit creates the lease, or with --dry-run shows it, and then calls await.
 func (a *app) submit(ctx context.Context, r *request, l *v1alpha1.NodeTaintLease, await func(context.Context, *screen.Screen, string) error) error {
-	if err := r.complete(ctx, a, l); err != nil {
+	if err := r.fillIn(ctx, a, l); err != nil {
 		return err
 	}
 	if r.dryRun.value == dryRunClient || r.dryRun.value == dryRunServer {
@@ -46,8 +46,7 @@ func (a *app) rehearse(ctx context.Context, r *request, l *v1alpha1.NodeTaintLea
 		// Git may create the lease again months from now, and a bare duration would then replay the drain.
 		l.Spec.StartTime = v1alpha1.NewTime(a.Now())
 	}
-	l.SetGroupVersionKind(leaseKind.api)
-	data, err := json.Marshal(l)
+	data, err := json.Marshal(withKind(l))
 	if err != nil {
 		return err
 	}
@@ -67,9 +66,7 @@ func (a *app) rehearse(ctx context.Context, r *request, l *v1alpha1.NodeTaintLea
 func (a *app) announce(r *request, l *v1alpha1.NodeTaintLease, outcome string) error {
 	switch {
 	case r.output.forPrograms():
-		l.SetGroupVersionKind(leaseKind.api)
-		l.ManagedFields = nil
-		return r.output.write(a.out, l)
+		return r.output.write(a.out, withKind(l))
 	case r.output.value == formatName:
 		a.out.Verbatim(screen.Plain, "nodetaintlease."+v1alpha1.GroupVersion.Group+"/"+l.Name)
 		return nil

@@ -32,6 +32,17 @@ var (
 	podKind    = &kind{"pod", []string{"pods", "po"}, corev1.SchemeGroupVersion.WithKind("Pod")}
 )
 
+// kindOf tells a window from a lease.
+func kindOf(object client.Object) *kind {
+	if _, isWindow := object.(*v1alpha1.MaintenanceWindow); isWindow {
+		return windowKind
+	}
+	return leaseKind
+}
+
+// reference names a lease or a window as an argument would.
+func reference(object client.Object) string { return kindOf(object).word + "/" + object.GetName() }
+
 // resolve reads NAME or KIND/NAME, and returns the object. A bare name must be of only one of the kinds.
 func (a *app) resolve(ctx context.Context, arg string, kinds ...*kind) (client.Object, error) {
 	kinds, name, err := narrow(arg, kinds)

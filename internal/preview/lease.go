@@ -4,18 +4,18 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
@@ -34,9 +34,9 @@ func (c *Cluster) Lease(object *v1alpha1.NodeTaintLease, now time.Time) Report {
 		r.Obstacles = append(r.Obstacles, "takes no new node: "+verdict.Refusal.Message)
 	}
 	after := c.write(&r, l, before, at)
-	refuges := audit.New(audit.Cluster{Nodes: after}, at)
+	refuges := placement.NewIndex(after)
 	for _, node := range after {
-		r.Pods = append(r.Pods, c.empty(node, l, at, func(pod *corev1.Pod) bool { return refuges.OpenTo(pod) > 0 })...)
+		r.Pods = append(r.Pods, c.empty(node, l, at, refuges.Fits)...)
 	}
 	if verdict.Passed() && l.Started(now) {
 		c.Nodes = after
@@ -47,17 +47,16 @@ func (c *Cluster) Lease(object *v1alpha1.NodeTaintLease, now time.Time) Report {
 // store puts the lease in the cluster, in the place of any of its name.
 func (c *Cluster) store(object *v1alpha1.NodeTaintLease, now time.Time) *lease.Lease {
 	object.Status = v1alpha1.NodeTaintLeaseStatus{}
-	inherit(&object.ObjectMeta, nil, now)
-	if i := slices.IndexFunc(c.Leases, func(l *lease.Lease) bool { return l.Name == object.Name }); i >= 0 {
-		live := c.Leases[i]
-		inherit(&object.ObjectMeta, &live.ObjectMeta, now)
+	object.CreationTimestamp = metav1.NewTime(now)
+	live, exists := takeOut(&c.Leases, func(l *lease.Lease) bool { return l.Name == object.Name })
+	if exists {
+		inherit(object, live)
 		if equality.Semantic.DeepEqual(object.Spec, live.Spec) {
 			object.Status = live.Status
 		}
-		c.Leases = slices.Delete(slices.Clone(c.Leases), i, i+1)
 	}
 	l := lease.Parse(object, c.Policy)
-	c.Leases = append(slices.Clip(c.Leases), l)
+	c.setLeases(append(c.Leases, l))
 	return l
 }
 
@@ -109,16 +108,6 @@ func (c *Cluster) Take(node *ledger.Node, l *lease.Lease, at time.Time) (*ledger
 		obstacles = append(obstacles, blocker.Message)
 	}
 	return ledger.Read(plan.Node), obstacles
-}
-
-func (c *Cluster) leasesOf(node *ledger.Node) []*lease.Lease {
-	var leases []*lease.Lease
-	for _, l := range c.Leases {
-		if _, held := node.Ledger.Hold(l.Name); held || l.Nodes.Matches(node.Node) {
-			leases = append(leases, l)
-		}
-	}
-	return leases
 }
 
 // nodesAt returns the nodes without the holds that will have ended by then.

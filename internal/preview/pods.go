@@ -48,7 +48,7 @@ type Pod struct {
 // Judge says what the lease's hold on the node means for the pod. The hold must be one that evicts.
 func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now time.Time) Pod {
 	h, _ := node.Ledger.Hold(l.Name)
-	fate := c.Home.FateOf(pod, h)
+	fate, budgets := c.Home.FateOf(pod, h), c.budgetsOf(pod)
 	p := Pod{Namespace: pod.Namespace, Name: pod.Name, Node: node.Name, Outcome: Stays}
 	switch {
 	case fate.Outcome == drain.Ignored && isDaemon(pod):
@@ -62,10 +62,10 @@ func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now 
 		return p
 	default:
 		p.Outcome, p.Due, p.Taint = Goes, fate.Deadline.UTC(), fate.Taint.String()
-		p.Why, p.Budget = c.manner(pod, h.Mode)
+		p.Why, p.Budget = manner(pod, h.Mode, budgets.String())
 	}
 	// Alone on the node, the pod waits for no other's turn, so what stands in its own way shows at once.
-	alone := drain.Input{Home: c.Home, Node: node, Leases: []*lease.Lease{l}, Pods: []*corev1.Pod{pod}, Budgets: map[types.UID]drain.Budgets{pod.UID: drain.Covering(c.Budgets[pod.Namespace], pod)}}
+	alone := drain.Input{Home: c.Home, Node: node, Leases: []*lease.Lease{l}, Pods: []*corev1.Pod{pod}, Budgets: map[types.UID]drain.Budgets{pod.UID: budgets}}
 	for _, blocker := range drain.Assess(alone, latest(fate.Deadline, now)).Reports[l.Name].Blockers {
 		if blocker.Pod == "" {
 			continue
@@ -81,8 +81,8 @@ func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now 
 	return p
 }
 
-func (c *Cluster) manner(pod *corev1.Pod, mode v1alpha1.EvictionMode) (how, budget string) {
-	budget = drain.Covering(c.Budgets[pod.Namespace], pod).String()
+// manner says how a pod goes, and names its budget if that has a bearing.
+func manner(pod *corev1.Pod, mode v1alpha1.EvictionMode, budget string) (how, bearing string) {
 	switch {
 	case mode == v1alpha1.ModeImmediate && budget != "":
 		return "is deleted, whatever budget " + budget + " says", budget

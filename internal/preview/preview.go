@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
 // Cluster is the state that previews start from. Each preview leaves its object in it, so that the next one counts it.
@@ -24,10 +25,13 @@ type Cluster struct {
 	Unread error
 	// Pods has, by node, the pods of the nodes that are to be emptied.
 	Pods map[string][]*corev1.Pod
-	// Budgets are by namespace.
-	Budgets map[string][]*drain.Budget
 	// CronJobs are those of the work namespace that windows name.
 	CronJobs map[string]*batchv1.CronJob
+
+	// budgets are by namespace.
+	budgets map[string]*selectors.Index[*drain.Budget]
+	// leases is made from Leases when it is first needed.
+	leases *leaseIndex
 }
 
 // Report is what one object would do.
@@ -63,14 +67,21 @@ func Slim(pod *corev1.Pod) *corev1.Pod {
 	return slim
 }
 
-// inherit gives an object from a file what applying it would leave of the live one, which may be nil.
-func inherit(object, live *metav1.ObjectMeta, now time.Time) {
-	object.CreationTimestamp = metav1.NewTime(now)
-	if live != nil {
-		object.CreationTimestamp, object.Generation = live.CreationTimestamp, live.Generation
-		object.Labels = labels.Merge(live.Labels, object.Labels)
-		object.Annotations = labels.Merge(live.Annotations, object.Annotations)
+// inherit gives an object from a file what applying it would leave of the live one.
+func inherit(object, live metav1.Object) {
+	object.SetCreationTimestamp(live.GetCreationTimestamp())
+	object.SetGeneration(live.GetGeneration())
+	object.SetLabels(labels.Merge(live.GetLabels(), object.GetLabels()))
+	object.SetAnnotations(labels.Merge(live.GetAnnotations(), object.GetAnnotations()))
+}
+
+// takeOut replaces the list with a copy that lacks the item that matches, and returns that item.
+func takeOut[T any](list *[]T, matches func(T) bool) (item T, found bool) {
+	if i := slices.IndexFunc(*list, matches); i >= 0 {
+		item, found = (*list)[i], true
 	}
+	*list = slices.DeleteFunc(slices.Clone(*list), matches)
+	return item, found
 }
 
 // Carries names what a lease with these fields puts on its nodes.

@@ -11,11 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
-	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
@@ -34,19 +33,13 @@ func (c *Cluster) Window(object *v1alpha1.MaintenanceWindow, now time.Time) Repo
 	r.Start, r.End = opening.Start, opening.End
 	at := latest(now, opening.Start)
 	before := c.nodesAt(at, now)
-	refuges := audit.New(audit.Cluster{Nodes: before}, at)
+	refuges := placement.NewIndex(before)
 	for _, turn := range turns(&r, w, before) {
 		node := turn.Node
 		l := c.TurnLease(w, node, opening, at)
 		taken, obstacles := c.Take(node, l, at)
 		r.Nodes, r.Obstacles = append(r.Nodes, node.Name), append(r.Obstacles, obstacles...)
-		r.Pods = append(r.Pods, c.empty(taken, l, at, func(pod *corev1.Pod) bool {
-			own := 1
-			if audit.Repelled(pod, nodes.Taints(node.Node)...) {
-				own = 0
-			}
-			return refuges.OpenTo(pod) > own
-		})...)
+		r.Pods = append(r.Pods, c.empty(taken, l, at, func(pod *corev1.Pod) bool { return refuges.FitsBesides(pod, node.Node) })...)
 	}
 	c.begin(&r, w, before, at)
 	return r
@@ -74,14 +67,12 @@ func (c *Cluster) TurnLease(w *rollout.Window, node *ledger.Node, opening schedu
 }
 
 func (c *Cluster) storeWindow(object *v1alpha1.MaintenanceWindow, now time.Time) *rollout.Window {
-	object.Status = v1alpha1.MaintenanceWindowStatus{}
-	inherit(&object.ObjectMeta, nil, now)
-	if i := slices.IndexFunc(c.Windows, func(w v1alpha1.MaintenanceWindow) bool { return w.Name == object.Name }); i >= 0 {
-		inherit(&object.ObjectMeta, &c.Windows[i].ObjectMeta, now)
-		object.Status = c.Windows[i].Status
-		c.Windows = slices.Delete(slices.Clone(c.Windows), i, i+1)
+	live, exists := takeOut(&c.Windows, func(w v1alpha1.MaintenanceWindow) bool { return w.Name == object.Name })
+	object.CreationTimestamp, object.Status = metav1.NewTime(now), live.Status
+	if exists {
+		inherit(object, &live)
 	}
-	c.Windows = append(slices.Clip(c.Windows), *object)
+	c.Windows = append(c.Windows, *object)
 	return rollout.Parse(object, c.Policy)
 }
 

@@ -109,6 +109,17 @@ func (s *Screen) Field(name, value string) {
 // Bullet prints one item of a list.
 func (s *Screen) Bullet(style Style, text string) { s.Hang(style, "  - ", text) }
 
+// Section prints a list under a title, unless it is empty.
+func (s *Screen) Section(title string, style Style, lines []string) {
+	if len(lines) > 0 {
+		s.Blank()
+		s.Printf(Bold, "%s", title)
+	}
+	for _, line := range lines {
+		s.Bullet(style, line)
+	}
+}
+
 // Redraw replaces what the last call drew. It is for terminals.
 func (s *Screen) Redraw(draw func(*Screen)) {
 	var frame bytes.Buffer

@@ -30,9 +30,6 @@ func (t *Table) Add(style Style, cells ...string) {
 	t.rows, t.styles = append(t.rows, row), append(t.styles, style)
 }
 
-// Empty reports whether the table has only its header.
-func (t *Table) Empty() bool { return len(t.rows) == 1 }
-
 // Table prints the table.
 func (s *Screen) Table(t *Table) {
 	widths := t.fit(s.Width)
@@ -48,6 +45,20 @@ func (s *Screen) Table(t *Table) {
 				s.Hang(t.styles[i], "  "+strings.ToLower(t.rows[0][column])+": ", row[column])
 			}
 		}
+	}
+}
+
+// Tables prints those that have rows, with a blank line between them, and before them if they follow something.
+func (s *Screen) Tables(follows bool, tables ...*Table) {
+	for _, table := range tables {
+		if len(table.rows) == 1 {
+			continue
+		}
+		if follows {
+			s.Blank()
+		}
+		s.Table(table)
+		follows = true
 	}
 }
 

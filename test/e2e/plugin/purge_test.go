@@ -2,9 +2,11 @@ package plugin_test
 
 import (
 	"context"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
@@ -80,6 +83,30 @@ var _ = Describe("Without an operator", func() {
 		Expect(ends(ctx, 2, "purge --yes")).To(And(ContainSubstring("cordon stays while kured is at work"), ContainSubstring("is unreadable")))
 		Expect(env.Node("worker-1")(ctx)).To(HaveField("Spec", And(HaveField("Unschedulable", true), HaveField("Taints", Not(ContainElement(HaveField("Key", "disk")))))))
 		Expect(env.Taints("worker-2")(ctx)).To(ConsistOf("unknown:NoSchedule"))
+	})
+
+	It("purge opens no node while its Job's pod is still there", func(ctx SpecContext) {
+		nodes := env.CreateNodes(ctx, "worker", 3)
+		env.Create(ctx, fixture.CronJob(cluster.WorkNamespace, "flash", fixture.KeepsRunning(), fixture.Stuck(true)))
+		env.Create(ctx, fixture.Window("patch", nodes[:1], v1alpha1.DoneJobSucceeded, fixture.Running("flash")))
+		succeeds(ctx, "add worker-2 disk:NoSchedule --for 1h --reason x")
+		var work corev1.PodList
+		Eventually(ctx, func(ctx context.Context) ([]corev1.Pod, error) {
+			err := env.Client.List(ctx, &work, client.InNamespace(cluster.WorkNamespace))
+			return work.Items, err
+		}).Should(ConsistOf(HaveField("Status.Phase", corev1.PodRunning)))
+		env.Operator.Kill()
+
+		Expect(ends(ctx, 2, "purge --yes --timeout 1s")).To(ContainSubstring("node worker-1 is left as it is"))
+		Expect(env.Holders("worker-1")(ctx)).NotTo(BeEmpty())
+		Expect(env.Taints("worker-2")(ctx)).To(BeEmpty())
+
+		again := start(ctx, "", "purge --yes")
+		Eventually(ctx, again).Should(gbytes.Say("Waiting for the pods of 1 Job"))
+		Consistently(ctx, env.Holders("worker-1")).WithTimeout(time.Second).ShouldNot(BeEmpty())
+		Expect(fixture.EditPod(ctx, env.Client, &work.Items[0], fixture.Stuck(false))).To(Succeed())
+		Eventually(ctx, again).Should(gexec.Exit(0))
+		Eventually(ctx, env.Node("worker-1")).Should(suite.Untouched())
 	})
 
 	It("lists, explains and audits a cluster that has no CRDs", func(ctx SpecContext) {
