@@ -192,7 +192,10 @@ var _ = Describe("Stale taints", func() {
 		editWorker(ctx, fixture.Tainted(old))
 		Eventually(ctx, storedAges).Should(HaveKey(old))
 		env.Create(ctx, removingTaints("0s", "due"))
+		// The operator must meet them all at once: saving some of them would put the next save off for minutes.
+		env.Operator.Kill()
 		crowded := env.CreateNodes(ctx, "crowded", 6, incompressibleTaints)
+		Expect(env.Operator.Start(ctx)).To(Succeed())
 		Eventually(ctx, health).Should(MatchRegexp(`^AgesNotSaved: .*more than 1000 KiB`))
 		Expect(storedAges(ctx)).To(BeEmpty())
 
