@@ -12,25 +12,28 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
+// auditPolicy takes the operator's user names.
 const auditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
 omitManagedFields: true
 rules:
-- {level: Metadata, users: ["` + OperatorUser + `"], verbs: [watch], omitStages: [ResponseComplete]}
+- {level: Metadata, users: [%[1]s], verbs: [watch], omitStages: [ResponseComplete]}
 - level: RequestResponse
-  users: ["` + OperatorUser + `"]
+  users: [%[1]s]
   verbs: [create, update, patch, delete]
   resources: [{group: "", resources: [nodes, nodes/status, pods, pods/eviction]}, {group: taintkeeper.io}]
-- {level: Metadata, users: ["` + OperatorUser + `"]}
+- {level: Metadata, users: [%[1]s]}
 `
 
 // auditLog follows the API server's own record of the operator's requests.
@@ -52,13 +55,17 @@ func (c *Cluster) OperatorRequests() (Requests, error) {
 	return slices.Clone(c.audit.requests), nil
 }
 
-func (a *auditLog) enable(dir string, flags *envtest.Arguments) error {
+func (a *auditLog) enable(dir string, otherNamespaces []string, flags *envtest.Arguments) error {
+	users := strconv.Quote(OperatorUser)
+	for _, namespace := range otherNamespaces {
+		users += ", " + strconv.Quote(serviceaccount.MakeUsername(namespace, OperatorServiceAccount))
+	}
 	a.path = filepath.Join(dir, "audit.log")
 	policy := filepath.Join(dir, "audit-policy.yaml")
 	flags.Set("audit-policy-file", policy)
 	flags.Set("audit-log-path", a.path)
 	flags.Set("audit-log-maxsize", "100000") // In megabytes, so that it is never rotated under us.
-	return os.WriteFile(policy, []byte(auditPolicy), 0o600)
+	return os.WriteFile(policy, fmt.Appendf(nil, auditPolicy, users), 0o600)
 }
 
 func (a *auditLog) catchUp() error {

@@ -35,6 +35,9 @@ type Options struct {
 	// ForTiming makes etcd sync to disk, as it does in production, and turns off the audit log
 	// that OperatorRequests reads.
 	ForTiming bool
+	// OperatorNamespaces names other namespaces than OperatorNamespace in which a test installs the operator,
+	// so that OperatorRequests has what it asks from there too.
+	OperatorNamespaces []string
 	// APIServerFlags adds or replaces flags of kube-apiserver, as in {"feature-gates": "X=true"}.
 	APIServerFlags map[string]string
 	// ControllerManagerArgs come after the standard flags of kube-controller-manager.

@@ -40,7 +40,7 @@ func (c *Cluster) startAPIServer(ctx context.Context, opts Options) error {
 	configureAPIServer(server.Configure(), opts)
 	if opts.ForTiming {
 		etcd.Configure().Disable("unsafe-no-fsync")
-	} else if err := c.audit.enable(c.Dir, server.Configure()); err != nil {
+	} else if err := c.audit.enable(c.Dir, opts.OperatorNamespaces, server.Configure()); err != nil {
 		return err
 	}
 

@@ -61,8 +61,9 @@ func (e *Env) ExpectQuiet(ctx context.Context, period time.Duration) {
 		Should(gomega.BeEmpty(), "the operator wrote to a settled cluster")
 }
 
-// holdToPromises has the spec judged when it ends, before the cluster is emptied.
-func (e *Env) holdToPromises(ctx context.Context) {
+// HoldToPromises has the spec judged when it ends, before the cluster is emptied.
+// Only a suite with NoOperator, whose specs start their own, needs to call it.
+func (e *Env) HoldToPromises(ctx context.Context) *promises.Checker {
 	checker, err := promises.Watch(ctx, e.Cluster)
 	succeed(err)
 	ginkgo.DeferCleanup(func(ctx context.Context) {
@@ -73,6 +74,7 @@ func (e *Env) holdToPromises(ctx context.Context) {
 			ginkgo.Fail("The operator broke its promises:\n" + verdict.Report())
 		}
 	})
+	return checker
 }
 
 // AllowDenied lets the operator's roles deny the matching requests during this spec,

@@ -49,7 +49,7 @@ const (
 type Options struct {
 	Cluster  cluster.Options
 	Operator cluster.OperatorOptions
-	// NoOperator starts none, for tests of the schema or of the plugin alone.
+	// NoOperator starts none, and installs no roles, for tests of the schema, the plugin or an install.
 	NoOperator bool
 	// BeforeOperator runs once, when the cluster is up. It may install more, and change the operator's options.
 	BeforeOperator func(ctx context.Context, c *cluster.Cluster, operator *cluster.OperatorOptions)
@@ -136,7 +136,7 @@ func (e *Env) beginSpec(ctx ginkgo.SpecContext) {
 	}
 	e.Namespace = e.NewNamespace(ctx, nil)
 	if e.Operator != nil {
-		e.holdToPromises(ctx)
+		e.HoldToPromises(ctx)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 var _ = DescribeTable("An install takes every kind through its life, and leaves nothing behind", func(ctx SpecContext, m method) {
-	newCluster(ctx)
+	checker := newCluster(ctx)
 	nodes := env.RecordNodes(ctx)
 	uninstall := installed(ctx, m)
 
@@ -41,7 +41,7 @@ var _ = DescribeTable("An install takes every kind through its life, and leaves 
 	guardsItsMetrics(ctx, operator)
 	grantsLittle(ctx, m)
 	Expect(operator.Stop(ctx)).To(Succeed())
-	Expect(operator.Log()).NotTo(ContainSubstring("is forbidden: User"))
+	Expect(checker.Judge(ctx)).To(HaveField("Removals", Not(BeZero())), "the checker must know the operator in this namespace")
 
 	By("uninstalling with a policy still in force")
 	uninstall(ctx)

@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
-	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
@@ -111,22 +110,4 @@ func (r *replica) scrape(ctx context.Context, token string) (int, error) {
 		return 0, err
 	}
 	return response.StatusCode, response.Body.Close()
-}
-
-// newCluster gives a spec three nodes and a namespace of the team ml, and empties the cluster afterwards.
-func newCluster(ctx context.Context) {
-	GinkgoHelper()
-	DeferCleanup(func(ctx context.Context) {
-		Expect(fixture.Reset(ctx, env.Client)).To(Succeed())
-		deleteCRDs(ctx)
-	})
-	env.CreateNodes(ctx, "worker", 3)
-	env.Namespace = env.NewNamespace(ctx, fixture.Team("ml"))
-}
-
-// tryPod has the API server admit a pod of the team ml, and returns what it would store.
-func tryPod(ctx context.Context) (*corev1.Pod, error) {
-	pod := fixture.Pod(env.Namespace, "trial")
-	_, err := fixture.TryPod(ctx, env.Config, pod)
-	return pod, err
 }

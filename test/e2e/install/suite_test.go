@@ -5,67 +5,34 @@
 package install_test
 
 import (
-	"archive/tar"
-	"compress/gzip"
 	"context"
-	"encoding/json"
-	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/promises"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
-const (
-	version  = "v9.8.7"
-	registry = "registry.example.com/platform"
-)
+var env *suite.Env
 
-var (
-	// env is not made by suite.New, which would install the CRDs and roles that are under test here.
-	env = &suite.Env{}
-
-	root, dist, chart, helm string
-	// operatorBinary comes out of the image, and pluginBinary out of its archive.
-	operatorBinary, pluginBinary string
-	// repository is the working tree, committed to a Git repository elsewhere.
-	repository string
-)
-
-func TestInstall(t *testing.T) { suite.Run(t, "Install") }
-
-var _ = BeforeSuite(func(ctx SpecContext) {
-	root, helm = must(cluster.Root()), must(cluster.Binary(ctx, "helm"))
-	dist, repository = GinkgoT().TempDir(), snapshot(ctx)
-	host := runtime.GOOS + "/" + runtime.GOARCH
-	run(exec.CommandContext(ctx, "make", "-C", root, "dist", "DIST="+dist, "VERSION="+version, "REGISTRY="+registry,
-		"IMAGE_PLATFORMS="+host, "PLUGIN_PLATFORMS="+host))
-	chart = filepath.Join(dist, "taintkeeper-"+version[1:]+".tgz")
-	operatorBinary = extract(operatorLayer(), "taintkeeper")
-	pluginBinary = extract(filepath.Join(dist, "kubectl-taintkeeper_"+version+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"), "kubectl-taintkeeper")
-
-	for _, folder := range []string{"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"} {
-		GinkgoT().Setenv(folder, GinkgoT().TempDir())
-	}
-	env.Cluster = must(cluster.Start(ctx, cluster.Options{}))
-	DeferCleanup(env.Stop)
-	deleteCRDs(ctx)
-})
-
-var _ = JustAfterEach(func() {
-	if CurrentSpecReport().Failed() {
-		env.KeepLogs()
-		GinkgoWriter.Printf("The cluster's logs are kept in %s\n", env.Dir)
-	}
-})
+func TestInstall(t *testing.T) {
+	env = suite.New(suite.Options{
+		Cluster:    cluster.Options{OperatorNamespaces: []string{byChart.namespace, byBundle.namespace}},
+		NoOperator: true,
+		BeforeOperator: func(ctx context.Context, _ *cluster.Cluster, _ *cluster.OperatorOptions) {
+			buildRelease(ctx)
+			deleteCRDs(ctx)
+		},
+	})
+	suite.Run(t, "Install")
+}
 
 func must[T any](value T, err error) T {
 	GinkgoHelper()
@@ -93,48 +60,18 @@ func deleteCRDs(ctx context.Context) {
 	kubectl(ctx, "delete", "--ignore-not-found", "--timeout=2m", "-k", "config/crd")
 }
 
-func snapshot(ctx context.Context) string {
-	dir := GinkgoT().TempDir()
-	git := func(args ...string) {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir=" + filepath.Join(dir, ".git")}, args...)...)
-		cmd.Dir = root
-		cmd.Env = append(cmd.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
-		run(cmd)
-	}
-	git("init", "--initial-branch=main")
-	git("--work-tree="+root, "add", "--all")
-	git("--work-tree="+root, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--message=Snapshot")
-	return dir
+// newCluster gives a spec three nodes and a namespace of the team ml, and has the operator's promises checked.
+func newCluster(ctx context.Context) *promises.Checker {
+	GinkgoHelper()
+	DeferCleanup(deleteCRDs)
+	env.CreateNodes(ctx, "worker", 3)
+	env.Namespace = env.NewNamespace(ctx, fixture.Team("ml"))
+	return env.HoldToPromises(ctx)
 }
 
-// operatorLayer follows the OCI layout from its index to the operator's index, manifest and one layer.
-func operatorLayer() string {
-	type descriptor struct {
-		Digest      string
-		Annotations map[string]string
-	}
-	read := func(path string) (node struct{ Manifests, Layers []descriptor }) {
-		Expect(json.Unmarshal(must(os.ReadFile(path)), &node)).To(Succeed())
-		return node
-	}
-	blob := func(d descriptor) string {
-		return filepath.Join(dist, "images", "blobs", strings.Replace(d.Digest, ":", "/", 1))
-	}
-	image := read(filepath.Join(dist, "images", "index.json")).Manifests[0]
-	Expect(image.Annotations).To(ContainElement(registry + "/taintkeeper:" + version))
-	return blob(read(blob(read(blob(image)).Manifests[0])).Layers[0])
-}
-
-// extract copies one file, with its mode, out of a gzipped tar archive.
-func extract(archive, name string) string {
-	file := must(os.Open(archive))
-	defer file.Close()
-	entries := tar.NewReader(must(gzip.NewReader(file)))
-	for {
-		if header := must(entries.Next()); header.Name == name {
-			path := filepath.Join(GinkgoT().TempDir(), name)
-			Expect(os.WriteFile(path, must(io.ReadAll(entries)), header.FileInfo().Mode())).To(Succeed())
-			return path
-		}
-	}
+// tryPod has the API server admit a pod of the team ml, and returns what it would store.
+func tryPod(ctx context.Context) (*corev1.Pod, error) {
+	pod := fixture.Pod(env.Namespace, "trial")
+	_, err := fixture.TryPod(ctx, env.Config, pod)
+	return pod, err
 }
