@@ -146,6 +146,10 @@ func (r *round) applyWindow(ctx context.Context) error {
 	if !r.oneIn(4) {
 		options = append(options, fixture.SkippingFailures())
 	}
+	if r.oneIn(3) {
+		options = append(options, fixture.Running(oneOf(r.dice, goodWork, goodWork, failingWork)))
+		doneWhen = oneOf(r.dice, doneWhen, v1alpha1.DoneJobSucceeded)
+	}
 	spec := fixture.Window("", nil, doneWhen, options...).Spec
 	spec.NodeSelection = r.someNodes(6)
 	window := &v1alpha1.MaintenanceWindow{ObjectMeta: r.someWindow().ObjectMeta}

@@ -31,9 +31,10 @@ var faults = []move{
 	}},
 	{8, func(r *round, _ context.Context) error {
 		return r.spoil("writes refused", cluster.Action{Refuse: oneOf(r.dice, apierrors.NewServiceUnavailable("chaos"),
-			apierrors.NewInternalError(errors.New("chaos")), apierrors.NewTooManyRequests("chaos", 1), apierrors.NewBadRequest("chaos"))})
+			apierrors.NewInternalError(errors.New("chaos")), apierrors.NewBadRequest("chaos"))})
 	}},
 	{4, (*round).refuseReads},
+	{5, (*round).throttle},
 	{14, (*round).rivalTaints},
 	{6, (*round).rivalStrips},
 	{4, (*round).fellNode},
@@ -131,33 +132,47 @@ func (r *round) holdWatches(context.Context) error {
 // spoil does the same to the next few writes, of one resource or of any. It is one fault, however many it meets.
 func (r *round) spoil(fault string, action cluster.Action) error {
 	resource := oneOf(r.dice, "", "", "nodes", "nodes", "nodetaintleases")
-	r.intercept(fault, action, func(request cluster.Request) bool {
+	r.interceptFew(fault, action, func(request cluster.Request) bool {
 		return request.IsWrite() && request.Resource != "events" && (resource == "" || request.Resource == resource)
 	})
 	return nil
 }
 
-// refuseReads fails the live reads that guard a release, a real taint and a new turn.
 func (r *round) refuseReads(context.Context) error {
-	r.intercept("reads refused", cluster.Action{Refuse: apierrors.NewServiceUnavailable("chaos")}, func(request cluster.Request) bool {
-		return (request.Verb == "get" || request.Verb == "list") && slices.Contains([]string{"nodes", "nodetaintleases", "pods"}, request.Resource)
+	r.interceptFew("reads refused", cluster.Action{Refuse: apierrors.NewServiceUnavailable("chaos")}, isLiveRead)
+	return nil
+}
+
+// isLiveRead matches the reads that guard a release, a real taint and a new turn.
+func isLiveRead(request cluster.Request) bool {
+	return (request.Verb == "get" || request.Verb == "list") && slices.Contains([]string{"nodes", "nodetaintleases", "pods"}, request.Resource)
+}
+
+// throttle plays an overloaded API server for a spell. Like a real one, it lets leader election through.
+func (r *round) throttle(context.Context) error {
+	r.intercept("requests throttled", r.upTo(2*time.Second), cluster.Throttle(1+r.dice.IntN(2)), func(request cluster.Request) bool {
+		return request.IsWrite() || isLiveRead(request)
 	})
 	return nil
 }
 
-func (r *round) intercept(fault string, action cluster.Action, matches func(cluster.Request) bool) {
+func (r *round) interceptFew(fault string, action cluster.Action, matches func(cluster.Request) bool) {
 	var left atomic.Int64
 	left.Store(1 + r.dice.Int64N(4))
+	r.intercept(fault, 3*time.Second, action, func(request cluster.Request) bool { return matches(request) && left.Add(-1) >= 0 })
+}
+
+func (r *round) intercept(fault string, length time.Duration, action cluster.Action, matches func(cluster.Request) bool) {
 	count := sync.OnceFunc(func() { r.struck(fault) })
 	for _, replica := range r.replicas.all {
 		remove := replica.Proxy.Intercept(func(request cluster.Request) cluster.Action {
-			if !matches(request) || left.Add(-1) < 0 {
+			if !matches(request) {
 				return cluster.Action{}
 			}
 			count()
 			return action
 		})
-		r.later(3*time.Second, func() error { remove(); return nil })
+		r.later(length, func() error { remove(); return nil })
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
@@ -22,6 +23,8 @@ const (
 	// staleKeys are the rival's, and the only ones that clean-up removes.
 	staleKeys  = "tmp.example.com/*"
 	staleTaint = "tmp.example.com/left:NoSchedule"
+	// goodWork and failingWork are the CronJobs that windows run.
+	goodWork, failingWork = "patch", "broken"
 )
 
 var (
@@ -55,6 +58,8 @@ func workloads() []client.Object {
 		fixture.DaemonSet(namespace, "agent", fixture.Requiring(corev1.LabelTopologyZone, zones[2])),
 		fixture.Budget(namespace, "web", fixture.MaxUnavailable(1)),
 		fixture.Budget(namespace, "db", fixture.MinAvailable(2)),
+		fixture.CronJob(cluster.WorkNamespace, goodWork, fixture.SucceedsAfter(500*time.Millisecond)),
+		fixture.CronJob(cluster.WorkNamespace, failingWork, fixture.FailsAfter(500*time.Millisecond)),
 	}
 }
 

@@ -39,6 +39,12 @@ type Action struct {
 	LoseReply bool
 }
 
+// Throttle answers 429 with a Retry-After of this many seconds, as an overloaded API server does.
+// Unlike a budget's 429, it names no cause.
+func Throttle(seconds int) Action {
+	return Action{Refuse: apierrors.NewTooManyRequests("Too many requests, please try again later.", seconds)}
+}
+
 // Proxy stands between a client and the API server, to record requests and to bring about the faults of a
 // real network. It speaks HTTP/2 over TLS on loopback, and passes the client's own token on.
 type Proxy struct {
