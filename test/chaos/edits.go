@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -177,7 +176,7 @@ func (r *round) applyPolicy(ctx context.Context) error {
 			Keys: []v1alpha1.KeyPattern{staleKeys}, OlderThan: r.seconds(1, 10), Action: oneOf(r.dice, v1alpha1.CleanupRemove, v1alpha1.CleanupReport),
 		}},
 	}
-	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+	policy := fixture.TaintPolicy(spec)
 	if err := r.apply(ctx, policy, func() { policy.Spec = *spec.DeepCopy() }); err != nil || !r.oneIn(4) {
 		return err
 	}

@@ -196,8 +196,7 @@ func (r *round) rivalStrips(ctx context.Context) error {
 	return r.tamper(ctx, "our taints and cordon removed", node, func() {
 		node.Spec.Unschedulable = first.Spec.Unschedulable
 		node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool {
-			kubernetes := t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnschedulable
-			return !kubernetes && !slices.Contains(rivalTaints, t.ToString()) && !fixture.HasTaint(first, t.ToString())
+			return !isKubernetesOwn(t) && !slices.Contains(rivalTaints, t.ToString()) && !fixture.HasTaint(first, t.ToString())
 		})
 	})
 }

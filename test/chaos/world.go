@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -63,29 +61,15 @@ func workloads() []client.Object {
 	}
 }
 
-// portrait lists all of a node that the operator could change, but for the record of finished maintenance, which is
-// meant to last, and the taints by which Kubernetes mirrors the rest.
+// portrait leaves out the record of finished maintenance, which is meant to last, and the taints by which
+// Kubernetes mirrors the rest.
 func portrait(node *corev1.Node) []string {
-	var lines []string
-	if node.Spec.Unschedulable {
-		lines = append(lines, "cordon")
-	}
-	for _, taint := range node.Spec.Taints {
-		if !slices.Contains([]string{corev1.TaintNodeUnschedulable, corev1.TaintNodeNotReady}, taint.Key) {
-			lines = append(lines, "taint "+taint.ToString())
-		}
-	}
-	for key, value := range node.Labels {
-		lines = append(lines, "label "+key+"="+value)
-	}
-	annotations := maps.Clone(node.Annotations)
-	delete(annotations, v1alpha1.MaintainedAnnotation)
-	for key, value := range annotations {
-		lines = append(lines, "annotation "+key+"="+value)
-	}
-	for _, condition := range node.Status.Conditions {
-		lines = append(lines, fmt.Sprintf("condition %s=%s", condition.Type, condition.Status))
-	}
-	slices.Sort(lines)
-	return lines
+	node = node.DeepCopy()
+	delete(node.Annotations, v1alpha1.MaintainedAnnotation)
+	node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, isKubernetesOwn)
+	return fixture.Portrait(node)
+}
+
+func isKubernetesOwn(taint corev1.Taint) bool {
+	return taint.Key == corev1.TaintNodeNotReady || taint.Key == corev1.TaintNodeUnschedulable
 }

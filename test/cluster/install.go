@@ -33,13 +33,17 @@ func (c *Cluster) OperatorConfig(ctx context.Context) (*rest.Config, error) {
 	if c.installErr != nil {
 		return nil, fmt.Errorf("installing the operator's roles: %w", c.installErr)
 	}
+	return c.AccountConfig(ctx, OperatorNamespace, OperatorServiceAccount)
+}
+
+// AccountConfig returns a client configuration with a service account's token.
+func (c *Cluster) AccountConfig(ctx context.Context, namespace, name string) (*rest.Config, error) {
 	request := &authenticationv1.TokenRequest{
 		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenLifetime.Seconds()))},
 	}
-	token, err := c.Clientset.CoreV1().ServiceAccounts(OperatorNamespace).
-		CreateToken(ctx, OperatorServiceAccount, request, metav1.CreateOptions{})
+	token, err := c.Clientset.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, name, request, metav1.CreateOptions{})
 	if err != nil {
-		return nil, fmt.Errorf("asking for the operator's token: %w", err)
+		return nil, fmt.Errorf("asking for a token of %s/%s: %w", namespace, name, err)
 	}
 	config := rest.AnonymousClientConfig(c.Config)
 	config.BearerToken = token.Status.Token

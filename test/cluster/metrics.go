@@ -22,8 +22,11 @@ func (o *Operator) Metrics(ctx context.Context) (Metrics, error) {
 	if !o.Running() {
 		return nil, fmt.Errorf("%s is not running", o.name)
 	}
-	return parseMetrics(Fetch(ctx, "http://"+o.current.Load().metricsAddress+"/metrics"))
+	return Scrape(ctx, "http://"+o.current.Load().metricsAddress+"/metrics")
 }
+
+// Scrape reads the metrics of any of the cluster's programs.
+func Scrape(ctx context.Context, url string) (Metrics, error) { return parseMetrics(Fetch(ctx, url)) }
 
 // StopForPeakMemory stops the operator and returns the most bytes that it had resident during this run.
 func (o *Operator) StopForPeakMemory(ctx context.Context) (int64, error) {

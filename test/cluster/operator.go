@@ -3,9 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -171,9 +168,6 @@ func (o *Operator) KillAfterWrites(n int) <-chan struct{} {
 	return dead
 }
 
-// ExpectExit says that the current run may end by itself, as when it loses the leadership, so that Err ignores that.
-func (o *Operator) ExpectExit() { o.current.Load().signalled.Store(true) }
-
 // Running reports whether the process is alive.
 func (o *Operator) Running() bool {
 	run := o.current.Load()
@@ -208,35 +202,4 @@ func (o *Operator) close() {
 	if o.Proxy != nil {
 		o.Proxy.Close()
 	}
-}
-
-// FreeAddresses returns n different loopback addresses, as host:port, that nothing listens on just now.
-func FreeAddresses(n int) ([]string, error) {
-	addresses := make([]string, n)
-	for i := range addresses {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer closeQuietly(listener)
-		addresses[i] = listener.Addr().String()
-	}
-	return addresses, nil
-}
-
-// Fetch returns the body of a page that the operator serves. Any status but 200 is an error.
-func Fetch(ctx context.Context, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer closeQuietly(response.Body)
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("GET %s: %s", url, response.Status)
-	}
-	return io.ReadAll(response.Body)
 }

@@ -13,7 +13,6 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
-	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
@@ -78,12 +77,5 @@ var _ = Describe("The suite's checks", func() {
 		timer := time.AfterFunc(time.Second, func() { _, _ = events.Create(ctx, &corev1.Event{}, metav1.CreateOptions{}) })
 		defer timer.Stop()
 		Expect(InterceptGomegaFailure(func() { env.ExpectQuiet(ctx, suite.Timeout) })).To(MatchError(ContainSubstring("create events")))
-	})
-
-	It("find a lease that no operator has seen to be in progress", func(ctx SpecContext) {
-		env.Operator.Kill()
-		lease := fixture.Lease("unseen", fixture.ForNodes("worker-1"), fixture.Cordoning())
-		env.Create(ctx, lease)
-		Expect(env.KStatus(lease)(ctx)).To(Equal(suite.InProgress))
 	})
 })

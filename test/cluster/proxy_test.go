@@ -6,7 +6,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,6 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var _ = Describe("The proxy", func() {
@@ -32,13 +32,7 @@ var _ = Describe("The proxy", func() {
 			RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
 			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: "default"}},
 		})
-		token, err := env.Clientset.CoreV1().ServiceAccounts(env.Namespace).
-			CreateToken(ctx, "default", &authenticationv1.TokenRequest{}, metav1.CreateOptions{})
-		Expect(err).NotTo(HaveOccurred())
-		config := rest.AnonymousClientConfig(env.Config)
-		config.BearerToken = token.Status.Token
-		proxy, err = cluster.NewProxy(config)
-		Expect(err).NotTo(HaveOccurred())
+		proxy = suite.Must(cluster.NewProxy(suite.Must(env.AccountConfig(ctx, env.Namespace, "default"))))
 		DeferCleanup(proxy.Close)
 
 		maps = kubernetes.NewForConfigOrDie(proxy.Config).CoreV1().ConfigMaps(env.Namespace)
@@ -54,10 +48,7 @@ var _ = Describe("The proxy", func() {
 	})
 
 	It("speaks HTTP/2", func() {
-		client, err := rest.HTTPClientFor(proxy.Config)
-		Expect(err).NotTo(HaveOccurred())
-		response, err := client.Get(proxy.Config.Host + "/version")
-		Expect(err).NotTo(HaveOccurred())
+		response := suite.Must(suite.Must(rest.HTTPClientFor(proxy.Config)).Get(proxy.Config.Host + "/version"))
 		Expect(response.Body.Close()).To(Succeed())
 		Expect(response.ProtoMajor).To(Equal(2))
 	})

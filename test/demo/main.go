@@ -48,12 +48,11 @@ func main() {
 }
 
 func tellAll(ctx context.Context, c *cluster.Cluster, chosen []chapter) error {
-	operator, err := c.StartOperator(ctx, cluster.OperatorOptions{})
-	if err != nil {
+	if _, err := c.StartOperator(ctx, cluster.OperatorOptions{}); err != nil {
 		return err
 	}
 	for _, chapter := range chosen {
-		if err := chapter.run(ctx, &stage{Cluster: c, operator: operator}); err != nil {
+		if err := chapter.run(ctx, &stage{Cluster: c}); err != nil {
 			return fmt.Errorf("%s: %w", chapter.title, err)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 // stage is what a chapter tells its story with.
 type stage struct {
 	*cluster.Cluster
-	operator *cluster.Operator
 	// plugin is the path of the kubectl plugin, once it is built.
 	plugin string
 	// zero is the moment that the timeline counts from.

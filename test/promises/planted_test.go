@@ -12,6 +12,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/promises"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 func enforced(h *ledger.Hold) { h.Claims[0].Enforced = true }
@@ -249,7 +250,7 @@ var _ = Describe("Quiet at rest", func() {
 
 	It("catches a loop by itself", func(ctx SpecContext) {
 		l := newLease(ctx, "disk", "worker-1")
-		must(checker.Judge(ctx))
+		suite.Must(checker.Judge(ctx))
 		for i := range 25 {
 			report(ctx, l, i%2)
 		}

@@ -10,8 +10,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -41,23 +39,17 @@ var (
 
 var _ = BeforeEach(func(ctx SpecContext) {
 	// The rights are an administrator's, since the shipped roles would themselves prevent some breaches.
-	config := rest.CopyConfig(must(env.UserConfig(cluster.OperatorUser, "system:masters")))
-	operator = must(client.New(config, client.Options{Scheme: env.Client.Scheme(), Mapper: env.Client.RESTMapper()}))
+	config := suite.Must(env.UserConfig(cluster.OperatorUser, "system:masters"))
+	operator = suite.Must(client.New(config, client.Options{Scheme: env.Client.Scheme(), Mapper: env.Client.RESTMapper()}))
 	env.CreateNodes(ctx, "worker", 3)
 	watch(ctx)
 })
 
 // watch starts a new checker, to which all that exists is long known.
 func watch(ctx context.Context) {
-	checker = must(promises.Watch(ctx, env.Cluster))
+	checker = suite.Must(promises.Watch(ctx, env.Cluster))
 	checker.Lag = lag
 	DeferCleanup(checker.Stop)
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }
 
 func breaches(ctx context.Context) ([]promises.Breach, error) {
@@ -79,7 +71,7 @@ func expectNoBreach(ctx context.Context) {
 // outwaitLag returns once the operator has no excuse for not having seen the last change.
 func outwaitLag(ctx context.Context) {
 	GinkgoHelper()
-	must(checker.Judge(ctx))
+	suite.Must(checker.Judge(ctx))
 	Consistently(ctx, breaches).WithTimeout(lag + 100*time.Millisecond).Should(BeEmpty())
 }
 
@@ -116,7 +108,7 @@ func holding(l *v1alpha1.NodeTaintLease, changes ...func(*ledger.Hold)) fixture.
 			fixture.Untainted(t.String())(node)
 			fixture.Tainted(t.String())(node)
 		}
-		fixture.NodeAnnotation(v1alpha1.LedgerAnnotation, must(book.Encode()))(node)
+		fixture.NodeAnnotation(v1alpha1.LedgerAnnotation, suite.Must(book.Encode()))(node)
 	}
 }
 
@@ -139,7 +131,7 @@ func evict(ctx context.Context, pod *corev1.Pod) {
 
 func newPolicy(ctx context.Context, spec v1alpha1.TaintPolicySpec) {
 	GinkgoHelper()
-	env.Create(ctx, &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}, Spec: spec})
+	env.Create(ctx, fixture.TaintPolicy(spec))
 }
 
 var run = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -148,7 +140,7 @@ var run = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 func beginTurn(ctx context.Context, node string) *v1alpha1.NodeTaintLease {
 	GinkgoHelper()
 	const window = "patch"
-	turn := must(json.Marshal(struct {
+	turn := suite.Must(json.Marshal(struct {
 		Node, Stage string
 		Run         time.Time
 	}{node, "Draining", run}))

@@ -29,11 +29,7 @@ const (
 
 // stage brings about each stored format, and stops the operator.
 func stage(ctx context.Context, c *cluster.Cluster) error {
-	addresses, err := cluster.FreeAddresses(1)
-	if err != nil {
-		return err
-	}
-	operator, err := c.StartOperator(ctx, cluster.OperatorOptions{Args: []string{"--webhook-url=https://" + addresses[0]}})
+	operator, err := c.StartOperator(ctx, cluster.OperatorOptions{})
 	if err != nil {
 		return err
 	}
@@ -64,7 +60,7 @@ func backdrop() []client.Object {
 func ours() []client.Object {
 	now := time.Now()
 	return []client.Object{
-		&v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}, Spec: v1alpha1.TaintPolicySpec{
+		fixture.TaintPolicy(v1alpha1.TaintPolicySpec{
 			MaxUnavailable: v1alpha1.NewNodeCount("100%"),
 			Blackouts:      []v1alpha1.Blackout{fixture.Blackout(now.Add(-2*time.Hour), now.Add(-time.Hour))},
 			ExpectedTaints: []v1alpha1.KeyPattern{"batch.example.com/*"},
@@ -72,7 +68,7 @@ func ours() []client.Object {
 			OrphanedTolerations: []v1alpha1.TolerationCleanupRule{
 				{CleanupRule: v1alpha1.CleanupRule{Keys: []v1alpha1.KeyPattern{"old-pool"}, OlderThan: "1s", Action: v1alpha1.CleanupRemove}},
 			},
-		}},
+		}),
 		fixture.TolerationPolicy("gpu", "ml", fixture.Granting("dedicated=gpu:NoSchedule"),
 			fixture.Placing(v1alpha1.PlacementRequired, "pool", "gpu"), fixture.Excluding(v1alpha1.ExclusiveDeny, "monitoring")),
 		fixture.Lease("drained", fixture.ForNodes("worker-1"), fixture.Tainting("disk=bad:NoExecute"), fixture.Cordoning(), fixture.Lasting(forever)),
@@ -98,7 +94,8 @@ func playOut(ctx context.Context, c *cluster.Cluster) error {
 	if err := fixture.EditLease(ctx, c.Client, fixture.Lease("patch-"+doneNode), fixture.LeaseAnnotation(v1alpha1.DoneAnnotation, "true")); err != nil {
 		return err
 	}
-	drained, blocked, policy, pool := fixture.Lease("drained"), fixture.Lease("blocked"), ours()[0].(*v1alpha1.TaintPolicy), fixture.TolerationPolicy("gpu", "")
+	drained, blocked := fixture.Lease("drained"), fixture.Lease("blocked")
+	policy, pool := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{}), fixture.TolerationPolicy("gpu", "")
 	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}}
 	for object, ready := range map[client.Object]func() bool{
 		patch:   working(workingNode),

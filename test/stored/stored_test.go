@@ -25,26 +25,17 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/removal"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
-	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
-var env = suite.New(suite.Options{BeforeOperator: func(_ context.Context, _ *cluster.Cluster, operator *cluster.OperatorOptions) {
-	operator.Args = []string{"--webhook-url=https://" + must(cluster.FreeAddresses(1))[0]}
-}})
+var env = suite.New(suite.Options{})
 
 func TestStoredFormats(t *testing.T) {
 	if len(releases()) == 0 {
 		t.Fatal("testdata has no fixture")
 	}
 	suite.Run(t, "Stored formats")
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }
 
 func releases() (entries []TableEntry) {
@@ -58,7 +49,7 @@ func releases() (entries []TableEntry) {
 func load(path string) []unstructured.Unstructured {
 	GinkgoHelper()
 	var list unstructured.UnstructuredList
-	Expect(list.UnmarshalJSON(must(yaml.YAMLToJSON(must(os.ReadFile(path)))))).To(Succeed())
+	Expect(list.UnmarshalJSON(suite.Must(yaml.YAMLToJSON(suite.Must(os.ReadFile(path)))))).To(Succeed())
 	return list.Items
 }
 
@@ -70,7 +61,7 @@ func restore(ctx context.Context, objects []unstructured.Unstructured) {
 	var uids []string
 	for _, saved := range objects {
 		object := &unstructured.Unstructured{}
-		Expect(object.UnmarshalJSON([]byte(strings.NewReplacer(uids...).Replace(string(must(saved.MarshalJSON())))))).To(Succeed())
+		Expect(object.UnmarshalJSON([]byte(strings.NewReplacer(uids...).Replace(string(suite.Must(saved.MarshalJSON())))))).To(Succeed())
 		if object.GetNamespace() == shop {
 			object.SetNamespace(env.Namespace)
 		}
@@ -90,7 +81,7 @@ func restore(ctx context.Context, objects []unstructured.Unstructured) {
 // live reads a restored object as today's Go type.
 func live(ctx context.Context, saved unstructured.Unstructured) client.Object {
 	GinkgoHelper()
-	object, key := must(env.Client.Scheme().New(saved.GroupVersionKind())).(client.Object), client.ObjectKeyFromObject(&saved)
+	object, key := suite.Must(env.Client.Scheme().New(saved.GroupVersionKind())).(client.Object), client.ObjectKeyFromObject(&saved)
 	if key.Namespace == shop {
 		key.Namespace = env.Namespace
 	}
@@ -104,7 +95,7 @@ func reread(object client.Object) (stored, rewritten map[string]string) {
 	stored, rewritten = map[string]string{}, map[string]string{}
 	note := func(annotation string, read any) {
 		if text, found := object.GetAnnotations()[annotation]; found {
-			stored[annotation], rewritten[annotation] = text, string(must(json.Marshal(read)))
+			stored[annotation], rewritten[annotation] = text, string(suite.Must(json.Marshal(read)))
 		}
 	}
 	switch o := object.(type) {
@@ -114,18 +105,18 @@ func reread(object client.Object) (stored, rewritten map[string]string) {
 		note(v1alpha1.MaintainedAnnotation, node.Records)
 	case *v1alpha1.NodeTaintLease:
 		if o.Labels[v1alpha1.WindowLabel] != "" {
-			note(v1alpha1.TurnAnnotation, must(rollout.ReadTurn(o)).State)
+			note(v1alpha1.TurnAnnotation, suite.Must(rollout.ReadTurn(o)).State)
 		}
 	case *appsv1.Deployment:
-		note(v1alpha1.RemovedTolerationsAnnotation, must(removal.Read(o)))
+		note(v1alpha1.RemovedTolerationsAnnotation, suite.Must(removal.Read(o)))
 	case *corev1.ConfigMap:
-		stored[o.Name], rewritten[o.Name] = unzip(o.BinaryData["ages.json.gz"]), string(must(json.Marshal(must(ages.Decode(o)))))
+		stored[o.Name], rewritten[o.Name] = unzip(o.BinaryData["ages.json.gz"]), string(suite.Must(json.Marshal(suite.Must(ages.Decode(o)))))
 	}
 	return stored, rewritten
 }
 
 func unzip(packed []byte) string {
-	return string(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed))))))
+	return string(suite.Must(io.ReadAll(suite.Must(gzip.NewReader(bytes.NewReader(packed))))))
 }
 
 var _ = DescribeTableSubtree("What a release has stored", func(path string) {
@@ -140,7 +131,7 @@ var _ = DescribeTableSubtree("What a release has stored", func(path string) {
 		kinds := map[string]bool{}
 		for _, saved := range objects {
 			if saved.GroupVersionKind().Group == v1alpha1.GroupVersion.Group {
-				read := must(runtime.DefaultUnstructuredConverter.ToUnstructured(live(ctx, saved)))
+				read := suite.Must(runtime.DefaultUnstructuredConverter.ToUnstructured(live(ctx, saved)))
 				Expect(saved.Object["status"]).To(HaveKey("conditions"), saved.GetName())
 				Expect(read["spec"]).To(BeComparableTo(saved.Object["spec"]), saved.GetName())
 				Expect(read["status"]).To(BeComparableTo(saved.Object["status"]), saved.GetName())

@@ -200,6 +200,13 @@ func (e *Env) NewNamespace(ctx context.Context, labels map[string]string) string
 	return namespace.Name
 }
 
+// Must returns the value, or fails the spec on the error.
+func Must[T any](value T, err error) T {
+	ginkgo.GinkgoHelper()
+	succeed(err)
+	return value
+}
+
 func succeed(err error) {
 	ginkgo.GinkgoHelper()
 	if err != nil {

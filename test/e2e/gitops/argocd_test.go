@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var argoSettings map[string]string
@@ -21,7 +22,7 @@ var argoSettings map[string]string
 func healthScript(ctx context.Context, kind string) string {
 	if argoSettings == nil {
 		dir := GinkgoT().TempDir()
-		component := must(filepath.Rel(dir, filepath.Join(must(cluster.Root()), "config", "argocd")))
+		component := suite.Must(filepath.Rel(dir, filepath.Join(suite.Must(cluster.Root()), "config", "argocd")))
 		for name, text := range map[string]string{
 			"kustomization.yaml": "namespace: argocd\nresources: [cm.yaml]\ncomponents: [" + component + "]",
 			"cm.yaml":            "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, data: {url: kept}}",
@@ -29,7 +30,7 @@ func healthScript(ctx context.Context, kind string) string {
 			Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
 		}
 		var settings corev1.ConfigMap
-		Expect(yaml.Unmarshal([]byte(must(env.Kubectl(ctx, "kustomize", dir))), &settings)).To(Succeed())
+		Expect(yaml.Unmarshal([]byte(suite.Must(env.Kubectl(ctx, "kustomize", dir))), &settings)).To(Succeed())
 		Expect(settings).To(And(HaveField("Name", "argocd-cm"), HaveField("Data", HaveKey("url"))))
 		argoSettings = settings.Data
 	}

@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
@@ -38,11 +37,11 @@ func expectHealth[Phase ~string](ctx context.Context, object client.Object, phas
 	GinkgoHelper()
 	Eventually(ctx, func(g Gomega) {
 		live := &unstructured.Unstructured{}
-		live.SetGroupVersionKind(must(env.Client.GroupVersionKindFor(object)))
+		live.SetGroupVersionKind(suite.Must(env.Client.GroupVersionKindFor(object)))
 		g.Expect(env.Client.Get(ctx, client.ObjectKeyFromObject(object), live)).To(Succeed())
 		now, _, _ := unstructured.NestedString(live.Object, "status", "phase")
 		g.Expect(now).To(BeEquivalentTo(phase), "%v", live.Object["status"])
-		g.Expect(verdicts{must(status.Compute(live)).Status, argoHealth(ctx, live)}).To(Equal(want), "%v", live.Object["status"])
+		g.Expect(verdicts{suite.Must(status.Compute(live)).Status, argoHealth(ctx, live)}).To(Equal(want), "%v", live.Object["status"])
 	}).Should(Succeed())
 }
 
@@ -56,9 +55,7 @@ const (
 	resume = `{"metadata": {"annotations": {"taintkeeper.io/paused": null}}}`
 )
 
-func taintPolicy() *v1alpha1.TaintPolicy {
-	return &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
-}
+func taintPolicy() *v1alpha1.TaintPolicy { return fixture.TaintPolicy(v1alpha1.TaintPolicySpec{}) }
 
 // pinPod puts a pod on the node that stays Terminating once it is evicted, and returns the way to let it go.
 func pinPod(ctx context.Context, node string) (unpin func()) {
@@ -147,8 +144,8 @@ var _ = Describe("kstatus and Argo CD", func() {
 		expectHealth(ctx, window, v1alpha1.WindowRolling, progressing)
 		edit(fixture.OpenFrom(opening, "1s"))
 		expectHealth(ctx, window, v1alpha1.WindowFinishing, progressing)
-		turn := must(suite.Live(env, window)(ctx)).Status.Turns[0]
-		patch(ctx, must(env.Lease(turn.Lease)(ctx)), `{"metadata": {"annotations": {"taintkeeper.io/done": "true"}}}`)
+		turn := suite.Must(suite.Live(env, window)(ctx)).Status.Turns[0]
+		patch(ctx, suite.Must(env.Lease(turn.Lease)(ctx)), `{"metadata": {"annotations": {"taintkeeper.io/done": "true"}}}`)
 		expectHealth(ctx, window, v1alpha1.WindowCompleted, healthy)
 
 		failing := fixture.Window("failing", []string{"worker-3"}, v1alpha1.DoneRebooted, fixture.WorkTimeout("1s"))

@@ -2,11 +2,9 @@ package gitops_test
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"maps"
 	"net"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +12,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	dto "github.com/prometheus/client_model/go"
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
@@ -71,27 +67,16 @@ func matches(series *dto.Metric, matchers string) bool {
 
 // controllerManagerMetrics starts a second controller manager, since the cluster's own serves no port.
 func controllerManagerMetrics(ctx context.Context) cluster.Metrics {
-	address := must(cluster.FreeAddresses(1))[0]
+	address := suite.Must(cluster.FreeAddresses(1))[0]
 	host, port, _ := net.SplitHostPort(address)
-	manager := must(env.StartProgram("taint-eviction", must(cluster.Binary(ctx, "kube-controller-manager")), []string{
+	manager := suite.Must(env.StartProgram("taint-eviction", suite.Must(cluster.Binary(ctx, "kube-controller-manager")), []string{
 		"--kubeconfig=" + env.Kubeconfig, "--leader-elect=false", "--controllers=taint-eviction-controller",
 		"--bind-address=" + host, "--secure-port=" + port, "--authorization-always-allow-paths=/metrics",
 	}))
 	defer manager.Kill()
-	// It signs its own certificate.
-	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
-	var scraped cluster.Metrics
-	Eventually(ctx, func() (cluster.Metrics, error) {
-		response, err := transport.RoundTrip(must(http.NewRequestWithContext(ctx, http.MethodGet, "https://"+address+"/metrics", nil)))
-		if err != nil {
-			return nil, err
-		}
-		defer response.Body.Close()
-		parser := expfmt.NewTextParser(model.UTF8Validation)
-		scraped, err = parser.TextToMetricFamilies(response.Body)
-		return scraped, err
-	}).Should(HaveKey(HavePrefix("taint_eviction")))
-	return scraped
+	url := "https://" + address + "/metrics"
+	Eventually(ctx, cluster.Scrape).WithArguments(url).Should(HaveKey(HavePrefix("taint_eviction")))
+	return suite.Must(cluster.Scrape(ctx, url))
 }
 
 var _ = It("exports every series that an alert or the dashboard asks for", func(ctx SpecContext) {
@@ -107,7 +92,7 @@ var _ = It("exports every series that an alert or the dashboard asks for", func(
 	Eventually(ctx, env.KStatus(strict)).Should(Equal(suite.Current))
 	namespaces := []string{env.NewNamespace(ctx, fixture.Team("web")), env.NewNamespace(ctx, fixture.Team("ml"))}
 
-	shipped := must(monitoring.Load())
+	shipped := suite.Must(monitoring.Load())
 	queries := shipped.PanelQueries
 	for _, alert := range shipped.Alerts {
 		queries = append(queries, alert.Expr)
@@ -121,10 +106,10 @@ var _ = It("exports every series that an alert or the dashboard asks for", func(
 	Expect(missing()).To(ContainElement("taintkeeper_nodes_held"), "the check must be able to fail")
 
 	Eventually(ctx, func() []string {
-		maps.Copy(exported, must(env.Operator.Metrics(ctx)))
+		maps.Copy(exported, suite.Must(env.Operator.Metrics(ctx)))
 		return missing()
 	}).Should(HaveEach(HavePrefix("apiserver_")))
-	Eventually(ctx, func() float64 { return must(env.Operator.Metrics(ctx)).Sum("taintkeeper_window_halted") }).Should(Equal(1.0))
+	Eventually(ctx, func() float64 { return suite.Must(env.Operator.Metrics(ctx)).Sum("taintkeeper_window_halted") }).Should(Equal(1.0))
 
 	By("having the API server call a webhook that is not there")
 	env.Operator.Kill()
@@ -132,7 +117,7 @@ var _ = It("exports every series that an alert or the dashboard asks for", func(
 		for _, namespace := range namespaces {
 			_, _ = fixture.TryPod(ctx, env.Config, fixture.Pod(namespace, "trial")) // One is refused, which is what is counted.
 		}
-		maps.Copy(exported, must(env.APIServerMetrics(ctx)))
+		maps.Copy(exported, suite.Must(env.APIServerMetrics(ctx)))
 		return missing()
 	}).Should(BeEmpty())
 })

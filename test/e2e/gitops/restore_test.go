@@ -17,7 +17,7 @@ import (
 // sync applies the example repository and creates the objects as Flux would: marked, and with no status.
 func sync(ctx context.Context, inGit []client.Object) {
 	GinkgoHelper()
-	must(env.Kubectl(ctx, "apply", "--server-side", "-k", "examples/gitops/nodes"))
+	suite.Must(env.Kubectl(ctx, "apply", "--server-side", "-k", "examples/gitops/nodes"))
 	for _, object := range inGit {
 		fresh := object.DeepCopyObject().(client.Object)
 		fresh.SetLabels(map[string]string{"kustomize.toolkit.fluxcd.io/name": "nodes"})
@@ -57,7 +57,7 @@ var _ = It("flaps no taint and repeats no drain when every object is restored fr
 
 	// A running operator would rightly release the nodes of a lease that it sees deleted.
 	Expect(env.Operator.Stop(ctx)).To(Succeed())
-	must(env.Kubectl(ctx, "delete", "taintkeeper", "--all"))
+	suite.Must(env.Kubectl(ctx, "delete", "taintkeeper", "--all"))
 	sync(ctx, inGit)
 	Expect(env.Operator.Start(ctx)).To(Succeed())
 	settle()

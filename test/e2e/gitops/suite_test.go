@@ -4,18 +4,9 @@ package gitops_test
 import (
 	"testing"
 
-	. "github.com/onsi/ginkgo/v2"
-	. "github.com/onsi/gomega"
-
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var env = suite.New(suite.Options{})
 
 func TestGitOps(t *testing.T) { suite.Run(t, "GitOps and monitoring") }
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
-}

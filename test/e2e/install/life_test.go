@@ -25,7 +25,7 @@ var _ = DescribeTable("An install takes every kind through its life, and leaves 
 
 	By("running two replicas on different nodes, under the restricted Pod Security level")
 	Expect(fixture.AwaitReady(ctx, env.Client, deployment(ctx, m.namespace))).To(Succeed())
-	Expect(must(suite.Live(env, fixture.Namespace(m.namespace))(ctx)).Labels).To(HaveKeyWithValue("pod-security.kubernetes.io/enforce", "restricted"))
+	Expect(suite.Must(suite.Live(env, fixture.Namespace(m.namespace))(ctx)).Labels).To(HaveKeyWithValue("pod-security.kubernetes.io/enforce", "restricted"))
 	Eventually(ctx, func() []string {
 		return strings.Fields(kubectl(ctx, "get", "pods", "--namespace", m.namespace, "--selector=app.kubernetes.io/name=taintkeeper",
 			"--output=jsonpath={.items[*].spec.nodeName}"))
@@ -72,7 +72,7 @@ var _ = It("hands the leadership over as a replica shuts down", func(ctx SpecCon
 
 func auditsUnderAPolicy(ctx context.Context) {
 	By("auditing under a TaintPolicy")
-	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+	policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{})
 	env.Create(ctx, policy)
 	Eventually(ctx, env.KStatus(policy)).Should(Equal(suite.Current))
 }
@@ -122,9 +122,12 @@ func guardsItsMetrics(ctx context.Context, operator *replica) {
 	By("serving metrics to their readers only")
 	env.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: env.Namespace, Name: "reader"}})
 	kubectl(ctx, "create", "clusterrolebinding", env.Namespace, "--clusterrole=taintkeeper-metrics-reader", "--serviceaccount="+env.Namespace+":reader")
+	token := func(account string) string {
+		return suite.Must(env.AccountConfig(ctx, env.Namespace, account)).BearerToken
+	}
 	Eventually(ctx, operator.scrape).WithArguments("").Should(Equal(http.StatusUnauthorized))
-	Expect(operator.scrape(ctx, token(ctx, env.Namespace, "default"))).To(Equal(http.StatusForbidden))
-	Eventually(ctx, operator.scrape).WithArguments(token(ctx, env.Namespace, "reader")).Should(Equal(http.StatusOK))
+	Expect(operator.scrape(ctx, token("default"))).To(Equal(http.StatusForbidden))
+	Eventually(ctx, operator.scrape).WithArguments(token("reader")).Should(Equal(http.StatusOK))
 }
 
 func grantsLittle(ctx context.Context, m method) {

@@ -23,6 +23,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 // method is one way of installing. install returns the way to undo it.
@@ -40,7 +41,7 @@ var (
 // installFromGit applies the example repository's overlay, which fetches config/default from a Git URL.
 func installFromGit(ctx context.Context, _ method) func(context.Context) {
 	const example = "https://git.example.com/platform/taintkeeper"
-	overlay := string(must(os.ReadFile(filepath.Join(root, "examples/gitops/operator/kustomization.yaml"))))
+	overlay := string(suite.Must(os.ReadFile(filepath.Join(root, "examples/gitops/operator/kustomization.yaml"))))
 	Expect(overlay).To(ContainSubstring(example))
 	dir := GinkgoT().TempDir()
 	overlay = strings.ReplaceAll(overlay, example, "file://"+repository)
@@ -68,8 +69,8 @@ func installBundle(ctx context.Context, m method) func(context.Context) {
 	restrictedNamespace(ctx, m.namespace)
 	owned := client.MatchingLabels{"olm.owner": "taintkeeper." + version, "olm.owner.kind": "ClusterServiceVersion", "olm.owner.namespace": m.namespace}
 	var made, unfolded []client.Object
-	for _, path := range must(filepath.Glob(filepath.Join(dist, "bundle/manifests/*"))) {
-		text := must(os.ReadFile(path))
+	for _, path := range suite.Must(filepath.Glob(filepath.Join(dist, "bundle/manifests/*"))) {
+		text := suite.Must(os.ReadFile(path))
 		if object := parse(string(text))[0]; object.GetKind() == "ClusterServiceVersion" {
 			unfolded = unfold(text)
 		} else {
@@ -86,8 +87,8 @@ func installBundle(ctx context.Context, m method) func(context.Context) {
 
 	// The two steps that docs/install.md gives for work under OLM. A Subscription's config.env sets the variable.
 	work := strings.NewReplacer(cluster.OperatorNamespace, m.namespace, cluster.WorkNamespace, m.workNamespace).
-		Replace(string(must(os.ReadFile(filepath.Join(dist, "olm-work.yaml")))))
-	must(env.KubectlWithInput(ctx, work, "apply", "-f", "-"))
+		Replace(string(suite.Must(os.ReadFile(filepath.Join(dist, "olm-work.yaml")))))
+	suite.Must(env.KubectlWithInput(ctx, work, "apply", "-f", "-"))
 	kubectl(ctx, "set", "env", "--namespace", m.namespace, "deployment/taintkeeper", "WORK_NAMESPACE="+m.workNamespace)
 	return func(ctx context.Context) {
 		// OLM v0 deletes what it unfolded, and of the bundle's ClusterRoles only those that are labelled as its own.

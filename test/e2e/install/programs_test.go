@@ -9,6 +9,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var _ = Describe("The programs", func() {
@@ -16,7 +18,7 @@ var _ = Describe("The programs", func() {
 		Expect(run(exec.CommandContext(ctx, operatorBinary, "--version"))).To(Equal(version + "\n"))
 		Expect(run(exec.CommandContext(ctx, pluginBinary, "--version"))).To(ContainSubstring(version))
 		if runtime.GOOS == "linux" {
-			program := must(elf.Open(operatorBinary))
+			program := suite.Must(elf.Open(operatorBinary))
 			defer program.Close()
 			Expect(program.Progs).NotTo(ContainElement(HaveField("Type", elf.PT_INTERP)))
 		}

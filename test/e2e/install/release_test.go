@@ -16,6 +16,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 const (
@@ -32,7 +33,7 @@ var (
 )
 
 func buildRelease(ctx context.Context) {
-	root, helm = must(cluster.Root()), must(cluster.Binary(ctx, "helm"))
+	root, helm = suite.Must(cluster.Root()), suite.Must(cluster.Binary(ctx, "helm"))
 	dist, repository = GinkgoT().TempDir(), snapshot(ctx)
 	host := runtime.GOOS + "/" + runtime.GOARCH
 	run(exec.CommandContext(ctx, "make", "-C", root, "dist", "DIST="+dist, "VERSION="+version, "REGISTRY="+registry,
@@ -67,7 +68,7 @@ func operatorLayer() string {
 		Annotations map[string]string
 	}
 	read := func(path string) (node struct{ Manifests, Layers []descriptor }) {
-		Expect(json.Unmarshal(must(os.ReadFile(path)), &node)).To(Succeed())
+		Expect(json.Unmarshal(suite.Must(os.ReadFile(path)), &node)).To(Succeed())
 		return node
 	}
 	blob := func(d descriptor) string {
@@ -80,13 +81,13 @@ func operatorLayer() string {
 
 // extract copies one file, with its mode, out of a gzipped tar archive.
 func extract(archive, name string) string {
-	file := must(os.Open(archive))
+	file := suite.Must(os.Open(archive))
 	defer file.Close()
-	entries := tar.NewReader(must(gzip.NewReader(file)))
+	entries := tar.NewReader(suite.Must(gzip.NewReader(file)))
 	for {
-		if header := must(entries.Next()); header.Name == name {
+		if header := suite.Must(entries.Next()); header.Name == name {
 			path := filepath.Join(GinkgoT().TempDir(), name)
-			Expect(os.WriteFile(path, must(io.ReadAll(entries)), header.FileInfo().Mode())).To(Succeed())
+			Expect(os.WriteFile(path, suite.Must(io.ReadAll(entries)), header.FileInfo().Mode())).To(Succeed())
 			return path
 		}
 	}

@@ -12,24 +12,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
-// marks is all that the operator can change on a node.
-type marks struct {
-	Labels, Annotations map[string]string
-	Taints              []string
-	Cordoned            bool
-	Conditions          []corev1.NodeConditionType
-}
-
-func marksOfNodes(ctx context.Context) map[string]marks {
+func portraits(ctx context.Context) (all [][]string) {
 	var nodes corev1.NodeList
 	Expect(env.Client.List(ctx, &nodes)).To(Succeed())
-	all := map[string]marks{}
 	for _, node := range nodes.Items {
-		m := marks{Labels: node.Labels, Annotations: node.Annotations, Taints: fixture.TaintsOf(&node), Cordoned: node.Spec.Unschedulable}
-		for _, condition := range node.Status.Conditions {
-			m.Conditions = append(m.Conditions, condition.Type)
-		}
-		all[node.Name] = m
+		all = append(all, fixture.Portrait(&node))
 	}
 	return all
 }
@@ -37,7 +24,7 @@ func marksOfNodes(ctx context.Context) map[string]marks {
 var _ = DescribeTable("Removal with leases active hangs nothing, and purge restores the nodes", func(ctx SpecContext, crdsFirst bool) {
 	newCluster(ctx)
 	env.EditNode(ctx, "worker-1", fixture.Tainted("by-hand:NoSchedule"))
-	dayOne := marksOfNodes(ctx)
+	dayOne := portraits(ctx)
 	uninstall := installed(ctx, byChart)
 	operator := startReplica(ctx, byChart.namespace)
 
@@ -65,7 +52,7 @@ var _ = DescribeTable("Removal with leases active hangs nothing, and purge resto
 
 	run(env.Command(ctx, pluginBinary, "purge", "--yes"))
 
-	Eventually(ctx, marksOfNodes).Should(Equal(dayOne))
+	Eventually(ctx, portraits).Should(Equal(dayOne))
 },
 	Entry("the operator first", false),
 	Entry("the CRDs first", true),

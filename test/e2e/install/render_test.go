@@ -19,6 +19,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/internal/registration"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 func template(ctx context.Context, args ...string) *exec.Cmd {
@@ -42,7 +43,7 @@ func podOf(manifests string) corev1.PodTemplateSpec {
 func as[T any](object *unstructured.Unstructured) (typed T) {
 	GinkgoHelper()
 	Expect(object).NotTo(BeNil())
-	Expect(json.Unmarshal(must(object.MarshalJSON()), &typed)).To(Succeed())
+	Expect(json.Unmarshal(suite.Must(object.MarshalJSON()), &typed)).To(Succeed())
 	return typed
 }
 
@@ -64,11 +65,11 @@ var _ = Describe("The manifests", func() {
 	It("are the same in install.yaml as from kustomize, but for the image", func(ctx SpecContext) {
 		rendered := kubectl(ctx, "kustomize", "config/default")
 		rendered = strings.Replace(rendered, podOf(rendered).Spec.Containers[0].Image, registry+"/taintkeeper:"+version, 1)
-		Expect(byName(string(must(os.ReadFile(filepath.Join(dist, "install.yaml")))))).To(Equal(byName(rendered)))
+		Expect(byName(string(suite.Must(os.ReadFile(filepath.Join(dist, "install.yaml")))))).To(Equal(byName(rendered)))
 	})
 
 	It("are the same from the chart as from kustomize, components included", func(ctx SpecContext) {
-		wanted := byName(string(must(os.ReadFile(filepath.Join(dist, "install.yaml")))) + "---\n" +
+		wanted := byName(string(suite.Must(os.ReadFile(filepath.Join(dist, "install.yaml")))) + "---\n" +
 			kubectl(ctx, "kustomize", "config/components/monitoring") + "---\n" + kubectl(ctx, "kustomize", "config/components/workload-edits"))
 		delete(wanted, "Namespace /"+cluster.OperatorNamespace)
 		got := byName(run(template(ctx, "--set", "monitoring.enabled=true,workloadEdits=true")))
@@ -107,14 +108,14 @@ var _ = Describe("The manifests", func() {
 		manifests := kubectl(ctx, "kustomize", "config/default")
 		service := as[corev1.Service](byName(manifests)["Service taintkeeper-system/"+registration.ServiceName])
 		Expect(service.Spec.Selector).To(Equal(podOf(manifests).Labels))
-		listens := must(registration.NewEndpoint(cluster.OperatorNamespace, "")).BindAddress()
+		listens := suite.Must(registration.NewEndpoint(cluster.OperatorNamespace, "")).BindAddress()
 		Expect(service.Spec.Ports).To(ConsistOf(HaveField("Port", int32(443))))
 		Expect(":" + service.Spec.Ports[0].TargetPort.String()).To(Equal(listens))
 	})
 
 	It("let work reach the host only with the component for that", func(ctx SpecContext) {
 		dir := GinkgoT().TempDir()
-		config := must(filepath.Rel(dir, filepath.Join(root, "config")))
+		config := suite.Must(filepath.Rel(dir, filepath.Join(root, "config")))
 		Expect(os.WriteFile(filepath.Join(dir, "kustomization.yaml"),
 			[]byte("resources: ["+config+"/default]\ncomponents: ["+config+"/components/privileged-work]\n"), 0o600)).To(Succeed())
 		for folder, level := range map[string]string{"config/default": "baseline", dir: "privileged"} {
@@ -170,15 +171,12 @@ var _ = Describe("The chart", func() {
 		Expect(container.Resources.Limits.Memory().String()).To(Equal("1Gi"))
 	})
 
-	It("refuses a misspelt value by name", func(ctx SpecContext) {
-		out, err := template(ctx, "--set", "replicaCount=3").CombinedOutput()
+	DescribeTable("refuses, by its name,", func(ctx SpecContext, name, value string) {
+		out, err := template(ctx, "--set", name+"="+value).CombinedOutput()
 		Expect(err).To(HaveOccurred())
-		Expect(string(out)).To(ContainSubstring("replicaCount"))
-	})
-
-	It("refuses to run windows' Jobs in the operator's own namespace", func(ctx SpecContext) {
-		out, err := template(ctx, "--set", "work.namespace="+cluster.OperatorNamespace).CombinedOutput()
-		Expect(err).To(HaveOccurred())
-		Expect(string(out)).To(ContainSubstring("work.namespace"))
-	})
+		Expect(string(out)).To(ContainSubstring(name))
+	},
+		Entry("a misspelt value", "replicaCount", "3"),
+		Entry("a value that would run windows' Jobs in the operator's own namespace", "work.namespace", cluster.OperatorNamespace),
+	)
 })

@@ -2,7 +2,6 @@ package install_test
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
@@ -31,13 +29,7 @@ var replicasStarted int
 
 func deployment(ctx context.Context, namespace string) *appsv1.Deployment {
 	GinkgoHelper()
-	return must(suite.Live(env, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "taintkeeper"}})(ctx))
-}
-
-func token(ctx context.Context, namespace, account string) string {
-	GinkgoHelper()
-	return must(env.Clientset.CoreV1().ServiceAccounts(namespace).
-		CreateToken(ctx, account, &authenticationv1.TokenRequest{}, metav1.CreateOptions{})).Status.Token
+	return suite.Must(suite.Live(env, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "taintkeeper"}})(ctx))
 }
 
 // startReplica adds only what takes the place of a pod's network: addresses on loopback.
@@ -47,13 +39,11 @@ func startReplica(ctx context.Context, namespace string) *replica {
 	container := pod.Containers[0]
 	Expect(container.Command).To(BeEmpty(), "the image's entry point is what runs")
 
-	config := rest.AnonymousClientConfig(env.Config)
-	config.BearerToken = token(ctx, namespace, pod.ServiceAccountName)
 	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
-	Expect(cluster.WriteKubeconfig(config, kubeconfig)).To(Succeed())
+	Expect(cluster.WriteKubeconfig(suite.Must(env.AccountConfig(ctx, namespace, pod.ServiceAccountName)), kubeconfig)).To(Succeed())
 
 	variables := []string{"KUBECONFIG=" + kubeconfig}
-	addresses := must(cluster.FreeAddresses(3))
+	addresses := suite.Must(cluster.FreeAddresses(3))
 	metrics, health := addresses[0], addresses[1]
 	replacements := []string{"=:" + port(container, "metrics"), "=" + metrics, "=:" + port(container, "health"), "=" + health}
 	for _, variable := range container.Env {
@@ -68,7 +58,7 @@ func startReplica(ctx context.Context, namespace string) *replica {
 	Expect(args).NotTo(ContainElement(Or(ContainSubstring("$("), ContainSubstring("=:"))))
 
 	replicasStarted++
-	r := &replica{must(env.StartProgram(fmt.Sprint("installed-", replicasStarted), operatorBinary, args, variables...)), "https://" + metrics + "/metrics"}
+	r := &replica{suite.Must(env.StartProgram(fmt.Sprint("installed-", replicasStarted), operatorBinary, args, variables...)), "https://" + metrics + "/metrics"}
 	DeferCleanup(r.Kill)
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe} {
 		Expect(probe.HTTPGet.Port.StrVal).To(Equal("health"))
@@ -99,13 +89,9 @@ func resolve(variable corev1.EnvVar, namespace string, container corev1.Containe
 
 // scrape returns the status with which the metrics port answers a bearer of this token.
 func (r *replica) scrape(ctx context.Context, token string) (int, error) {
-	request := must(http.NewRequestWithContext(ctx, http.MethodGet, r.metricsURL, nil))
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
 	// The replica signs its own certificate, so the ServiceMonitor does not verify it either.
-	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
-	response, err := transport.RoundTrip(request)
+	scraper := suite.Must(rest.HTTPClientFor(&rest.Config{BearerToken: token, TLSClientConfig: rest.TLSClientConfig{Insecure: true}}))
+	response, err := scraper.Do(suite.Must(http.NewRequestWithContext(ctx, http.MethodGet, r.metricsURL, nil)))
 	if err != nil {
 		return 0, err
 	}

@@ -34,12 +34,6 @@ func TestInstall(t *testing.T) {
 	suite.Run(t, "Install")
 }
 
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
-}
-
 // run returns a command's standard output.
 func run(cmd *exec.Cmd) string {
 	GinkgoHelper()
@@ -52,7 +46,7 @@ func run(cmd *exec.Cmd) string {
 
 func kubectl(ctx context.Context, args ...string) string {
 	GinkgoHelper()
-	return must(env.Kubectl(ctx, args...))
+	return suite.Must(env.Kubectl(ctx, args...))
 }
 
 func deleteCRDs(ctx context.Context) {
