@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -56,16 +57,16 @@ func (c *Cluster) OperatorRequests() (Requests, error) {
 }
 
 func (a *auditLog) enable(dir string, otherNamespaces []string, flags *envtest.Arguments) error {
-	users := strconv.Quote(OperatorUser)
+	users := []string{strconv.Quote(OperatorUser)}
 	for _, namespace := range otherNamespaces {
-		users += ", " + strconv.Quote(serviceaccount.MakeUsername(namespace, OperatorServiceAccount))
+		users = append(users, strconv.Quote(serviceaccount.MakeUsername(namespace, OperatorServiceAccount)))
 	}
 	a.path = filepath.Join(dir, "audit.log")
 	policy := filepath.Join(dir, "audit-policy.yaml")
 	flags.Set("audit-policy-file", policy)
 	flags.Set("audit-log-path", a.path)
 	flags.Set("audit-log-maxsize", "100000") // In megabytes, so that it is never rotated under us.
-	return os.WriteFile(policy, fmt.Appendf(nil, auditPolicy, users), 0o600)
+	return os.WriteFile(policy, fmt.Appendf(nil, auditPolicy, strings.Join(users, ", ")), 0o600)
 }
 
 func (a *auditLog) catchUp() error {
