@@ -91,6 +91,8 @@ var _ = Describe("While the API server answers 429, the operator waits as told, 
 		patches := beginOverload("patch", "nodes")
 		env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
 
+		Eventually(ctx, patches.tries).Should(HaveKey(nodes[0]))
+		env.EditNode(ctx, nodes[0], fixture.NodeLabel("news", "ends-no-wait"))
 		patches.endAfterRetries(ctx)
 
 		Eventually(ctx, env.Lease("wide")).Should(HaveField("Status.Nodes.Held", BeEquivalentTo(crowd)))
