@@ -111,6 +111,18 @@ func TestARefusedPodIsRetriedWhenItsBudgetOpensOrItsWaitEnds(t *testing.T) {
 	g.Expect(drain.Assess(in, noon).Removals).To(ConsistOf(HaveField("Delete", false)))
 }
 
+func TestADeletionAfterTheTimeoutWaitsForAnOverloadedServer(t *testing.T) {
+	g := NewWithT(t)
+	in, late := closed(g, []*corev1.Pod{pod("db")}), noon.Add(30*time.Minute)
+	in.Leases[0].Eviction.Timeout, in.Leases[0].Eviction.OnTimeout = "1m", v1alpha1.TimeoutDelete
+	first := drain.Assess(in, late).Removals
+	g.Expect(first).To(ConsistOf(HaveField("Delete", false)))
+	in.Refusals = map[types.UID]drain.Refusal{"db": drain.Refusal{}.Refused(first[0], apierrors.NewTooManyRequests("busy", 7), late)}
+
+	g.Expect(drain.Assess(in, late).Removals).To(BeEmpty())
+	g.Expect(drain.Assess(in, late.Add(7*time.Second)).Removals).To(ConsistOf(HaveField("Delete", true)))
+}
+
 func TestAPodThatOverstaysItsGraceDoesNotHoldUpCriticalPods(t *testing.T) {
 	g := NewWithT(t)
 	stuck, critical := pod("stuck"), pod("critical")

@@ -122,7 +122,7 @@ func (a *assessment) assessDue(o *order, p leaver) {
 	removal.Delete = removal.Delete || forced
 	switch {
 	case !o.active || (protected != "" && !forced):
-	case !refused || (removal.Delete && !refusal.ofDelete) || refusal.worthRetrying(p.Pod, removal.Budgets, a.now):
+	case !refused || (removal.Delete && !refusal.bindsDelete) || refusal.worthRetrying(p.Pod, removal.Budgets, a.now):
 		// The first request goes out even if the budget shows no room: KubeVirt and Strimzi take it as their signal.
 		a.remove(removal)
 	default:

@@ -24,15 +24,16 @@ type Refusal struct {
 	// RetryAt is when to ask again if nothing has changed.
 	RetryAt time.Time
 
-	count    int
-	ofDelete bool
+	count int
+	// bindsDelete is true if a deletion has to wait for RetryAt too: it was one that was refused, or the server is overloaded.
+	bindsDelete bool
 	// state is that of the pod's budgets when the request was sent.
 	state string
 }
 
 // Refused records a failed removal on top of this one, which may be the zero Refusal.
 func (r Refusal) Refused(removal Removal, err error, now time.Time) Refusal {
-	next := Refusal{Reason: v1alpha1.BlockEvictionRefused, Message: err.Error(), ofDelete: removal.Delete, state: removal.Budgets.State(removal.Pod)}
+	next := Refusal{Reason: v1alpha1.BlockEvictionRefused, Message: err.Error(), bindsDelete: removal.Delete, state: removal.Budgets.State(removal.Pod)}
 	wait := firstRetry
 	switch {
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
@@ -48,6 +49,7 @@ func (r Refusal) Refused(removal Removal, err error, now time.Time) Refusal {
 	wait = min(wait<<min(next.count, 6), longestRetry)
 	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
 		wait = max(wait, min(time.Duration(seconds)*time.Second, longestRetry))
+		next.bindsDelete = next.bindsDelete || !next.byBudget()
 	}
 	next.RetryAt = now.Add(wait)
 	return next
