@@ -810,7 +810,7 @@ spec:
                   timeoutSeconds: 5
                 resources:
                   limits:
-                    memory: 256Mi
+                    memory: 1Gi
                   requests:
                     cpu: 20m
                     memory: 64Mi

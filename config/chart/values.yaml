@@ -10,7 +10,7 @@ imagePullSecrets: []
 
 replicas: 2
 # GOMEMLIMIT follows the memory limit.
-resources: {"limits":{"memory":"256Mi"},"requests":{"cpu":"20m","memory":"64Mi"}}
+resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"20m","memory":"64Mi"}}
 nodeSelector: {"kubernetes.io/os":"linux"}
 affinity: {}
 # Do not tolerate the taints that you drain with: the operator must be able to leave a node.

@@ -66,8 +66,9 @@ spec:
           requests:
             cpu: 20m
             memory: 64Mi
+          # Memory follows the nodes and pods that are being emptied. This covers a third of the largest cluster at once.
           limits:
-            memory: 256Mi
+            memory: 1Gi
         ports:
         - name: metrics
           containerPort: 8443

@@ -20,9 +20,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 const (
@@ -70,7 +70,7 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	admission, next := r.judge(ctx, outcome, now)
 	if set.NeedsVetting() {
 		// DaemonSets are not watched, so a Deny that they hold back is looked at again.
-		next = lease.Sooner(next, now.Add(latest))
+		next = when.Sooner(next, now.Add(latest))
 	}
 	if err := r.report(ctx, objects, set, admission, now); err != nil {
 		return reconcile.Result{}, err

@@ -46,7 +46,7 @@ type Evictor struct {
 	pods       follow.PodSource
 	cached     client.Reader
 	budgets    *budgets
-	traffic    traffic
+	traffic    *traffic
 	changed    wake.Signal
 	progressed wake.Signal
 

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -27,17 +28,18 @@ func newAPI(mgr ctrl.Manager) (kubernetes.Interface, error) {
 
 // dispatch sends a removal in the background, unless one for the pod is on its way already.
 func (e *Evictor) dispatch(s *site, queued drain.Removal) {
-	if !s.request(queued.Pod.UID) {
+	uid := queued.Pod.UID
+	if !s.request(uid) {
 		return
 	}
 	budget := ""
 	if !queued.Delete {
 		budget = queued.Budgets.String()
 	}
-	go e.traffic.admit(s.ctx, s.node, budget, func() {
-		removal, due := e.stillDue(s, queued)
+	e.traffic.enqueue(s.node, budget, func() {
+		removal, due := e.stillDue(s, uid)
 		if !due {
-			s.withdraw(queued, nil)
+			s.withdraw(uid)
 			e.changed.Send(s.node)
 			return
 		}
@@ -49,9 +51,9 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 
 // stillDue decides on the pod again. While it waited for its turn, the lease may have been paused or released,
 // the pod edited, or its budget spent.
-func (e *Evictor) stillDue(s *site, queued drain.Removal) (drain.Removal, bool) {
-	node, pod := e.View.Node(s.node), s.pods.Get(queued.Pod.UID)
-	if node == nil || pod == nil {
+func (e *Evictor) stillDue(s *site, uid types.UID) (drain.Removal, bool) {
+	node, pod := e.View.Node(s.node), s.pods.Get(uid)
+	if s.ctx.Err() != nil || node == nil || pod == nil {
 		return drain.Removal{}, false
 	}
 	removals := drain.Assess(e.gather(s, node, []*corev1.Pod{pod}), time.Now()).Removals
@@ -98,7 +100,7 @@ func (e *Evictor) record(s *site, removal drain.Removal, sent time.Time, err err
 			result = resultGone
 		}
 		evictions.WithLabelValues(result).Inc()
-		s.withdraw(removal, err)
+		s.refused(removal, err)
 		e.changed.Send(s.node)
 	}
 }

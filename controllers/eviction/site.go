@@ -78,13 +78,20 @@ func (s *site) request(pod types.UID) bool {
 	return fresh
 }
 
-// withdraw lets the pod's removal be requested again, and records the error, if any, that it met.
-func (s *site) withdraw(removal drain.Removal, err error) {
+// withdraw lets the pod's removal be requested again.
+func (s *site) withdraw(pod types.UID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requested.Delete(pod)
+}
+
+// refused records the error that a removal met, and withdraws it.
+func (s *site) refused(removal drain.Removal, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	uid := removal.Pod.UID
 	s.requested.Delete(uid)
-	if err != nil && s.present.Has(uid) {
+	if s.present.Has(uid) {
 		s.refusals[uid] = s.refusals[uid].Refused(removal, err, time.Now())
 	}
 }
@@ -99,6 +106,7 @@ func (s *site) accepted(pod types.UID) {
 func (s *site) publish(result drain.Result) (old drain.Result) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	result.Removals = nil // They have been dispatched.
 	old, s.result = s.result, result
 	return old
 }

@@ -1,8 +1,6 @@
 package eviction
 
 import (
-	"context"
-	"slices"
 	"sync"
 	"time"
 )
@@ -20,74 +18,87 @@ const (
 	budgetTurn = 25 * time.Millisecond
 )
 
-// traffic admits requests first come, first served: a bounded number in all and for each node, and one at a time for each budget,
-// because the API server makes evictions that collide on a budget wait half a second.
+// traffic sends requests first come, first served: a bounded number in all and for each node, and one at a time for each
+// budget, because the API server makes evictions that collide on a budget wait half a second.
+// A request that waits has no goroutine, since there may be a hundred thousand.
 type traffic struct {
-	slots chan struct{}
-
-	mu *sync.Mutex
-	// lanes are named for a node or for a budget, which has a slash in its name.
-	lanes map[string]*lane
+	mu    sync.Mutex
+	lanes map[gate]*lane
 }
 
-type lane struct {
-	turn  chan struct{}
-	users int
-}
-
-func newTraffic() traffic {
-	return traffic{slots: make(chan struct{}, maxInFlight), mu: &sync.Mutex{}, lanes: map[string]*lane{}}
-}
-
-// admit runs send when its turn comes, unless the context ends first. The budget is "" for a request that spends none.
-func (t traffic) admit(ctx context.Context, node, budget string, send func()) {
-	gates := []gate{{t.join(node, maxPerNode), slowRequest}, {t.slots, slowRequest}}
-	defer t.leave(node)
-	if budget != "" {
-		gates = slices.Insert(gates, 0, gate{t.join(budget, 1), budgetTurn})
-		defer t.leave(budget)
-	}
-	pass(ctx, gates, send)
-}
-
-// gate has a number of places. A request gives up its place when it ends, or once it has been on its way for stay.
+// gate lets a number of requests through. Each gives up its place when it ends, or once it has been on its way for stay.
 type gate struct {
-	places chan struct{}
-	stay   time.Duration
+	node, budget string
+	places       int
+	stay         time.Duration
 }
 
-// pass takes a place at each gate in turn, and then runs send.
-func pass(ctx context.Context, gates []gate, send func()) {
-	releases := make([]func(), len(gates))
-	for i, g := range gates {
-		select {
-		case g.places <- struct{}{}:
-			releases[i] = sync.OnceFunc(func() { <-g.places })
-			defer releases[i]()
-		case <-ctx.Done():
+// lane is the state of a gate that is in use.
+type lane struct {
+	taken   int
+	waiting []*request
+}
+
+type request struct {
+	gates  []gate
+	passed int
+	send   func()
+}
+
+func newTraffic() *traffic { return &traffic{lanes: map[gate]*lane{}} }
+
+// enqueue has send run in the background when its turn comes. The budget is "" for a request that spends none.
+func (t *traffic) enqueue(node, budget string, send func()) {
+	gates := []gate{
+		{budget: budget, places: 1, stay: budgetTurn},
+		{node: node, places: maxPerNode, stay: slowRequest},
+		{places: maxInFlight, stay: slowRequest},
+	}
+	if budget == "" {
+		gates = gates[1:]
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.advance(&request{gates: gates, send: send})
+}
+
+// advance takes the request through its gates as far as there are places.
+func (t *traffic) advance(r *request) {
+	for ; r.passed < len(r.gates); r.passed++ {
+		g := r.gates[r.passed]
+		if t.lanes[g] == nil {
+			t.lanes[g] = &lane{}
+		}
+		l := t.lanes[g]
+		if l.taken == g.places {
+			l.waiting = append(l.waiting, r)
 			return
 		}
+		l.taken++
 	}
-	for i, g := range gates {
-		defer time.AfterFunc(g.stay, releases[i]).Stop()
-	}
-	send()
+	go t.run(r)
 }
 
-func (t traffic) join(name string, width int) chan struct{} {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.lanes[name] == nil {
-		t.lanes[name] = &lane{turn: make(chan struct{}, width)}
+func (t *traffic) run(r *request) {
+	for _, g := range r.gates {
+		leave := sync.OnceFunc(func() { t.leave(g) })
+		defer leave()
+		defer time.AfterFunc(g.stay, leave).Stop()
 	}
-	t.lanes[name].users++
-	return t.lanes[name].turn
+	r.send()
 }
 
-func (t traffic) leave(name string) {
+// leave gives a place to whoever has waited longest for it.
+func (t *traffic) leave(g gate) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.lanes[name].users--; t.lanes[name].users == 0 {
-		delete(t.lanes, name)
+	l := t.lanes[g]
+	l.taken--
+	if len(l.waiting) > 0 {
+		next := l.waiting[0]
+		l.waiting[0], l.waiting = nil, l.waiting[1:]
+		t.advance(next)
+	} else if l.taken == 0 {
+		delete(t.lanes, g)
 	}
 }

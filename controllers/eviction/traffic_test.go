@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"runtime"
 	"fmt"
 	"slices"
 	"sync"
@@ -26,18 +27,19 @@ func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak 
 		}
 		traffic, began := newTraffic(), time.Now()
 		for i, budget := range budgets {
-			group.Go(func() {
-				traffic.admit(t.Context(), fmt.Sprint("node-", i%nodes), budget, func() {
-					count(1)
-					<-time.After(each)
-					count(-1)
-				})
+			group.Add(1)
+			traffic.enqueue(fmt.Sprint("node-", i%nodes), budget, func() {
+				defer group.Done()
+				count(1)
+				<-time.After(each)
+				count(-1)
 			})
 		}
 		group.Wait()
 		total = time.Since(began)
-		if len(traffic.lanes) > 0 || len(traffic.slots) > 0 {
-			t.Errorf("%d lanes and %d slots were never given back", len(traffic.lanes), len(traffic.slots))
+		synctest.Wait()
+		if len(traffic.lanes) > 0 {
+			t.Errorf("%d lanes were never given back", len(traffic.lanes))
 		}
 	})
 	return peak, total
@@ -68,5 +70,16 @@ func TestARequestThatSleepsInTheAPIServerDoesNotHoldUpItsBudget(t *testing.T) {
 	const sleep = 500 * time.Millisecond
 	if _, total := peaks(t, 1, []string{"a", "a", "a"}, sleep); total != sleep+2*budgetTurn {
 		t.Errorf("three requests took %v, want each sent %v after the last", total, budgetTurn)
+	}
+}
+
+func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
+	traffic, before, done := newTraffic(), runtime.NumGoroutine(), make(chan struct{})
+	defer close(done)
+	for i := range 10_000 {
+		traffic.enqueue(fmt.Sprint("node-", i%100), "", func() { <-done })
+	}
+	if added := runtime.NumGoroutine() - before; added > 1000 {
+		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight)
 	}
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=nodetaintleases,verbs=delete
@@ -70,11 +71,13 @@ func (r *Reporter) Setup(mgr ctrl.Manager) error {
 				}
 			},
 		})).
-		WatchesRawSource(r.Guard.Judged.Source(gatherTime)).
-		WatchesRawSource(r.Evictor.Reported.Source(gatherTime)).
-		WatchesRawSource(r.Failures.Changed.Source(gatherTime)).
+		WatchesRawSource(r.Guard.Judged.Handled(r.named)).
+		WatchesRawSource(r.Evictor.Reported.Handled(r.named)).
+		WatchesRawSource(r.Failures.Changed.Handled(r.named)).
 		Complete(r)
 }
+
+func (r *Reporter) named(q wake.Queue, name string) { soon(q, view.Present(nil, r.View.Lease(name))) }
 
 func soon(q wake.Queue, leases []*lease.Lease) {
 	for _, l := range leases {
@@ -106,7 +109,7 @@ func (r *Reporter) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Re
 		return wake.At(next), nil
 	}
 	if _, recently := r.justWritten.Get(l.Name); recently && !isNews(l.Status, result.Status) {
-		return wake.At(lease.Sooner(next, now.Add(progressInterval/2))), nil
+		return wake.At(when.Sooner(next, now.Add(progressInterval/2))), nil
 	}
 	if err := r.writeStatus(ctx, l, result.Status); err != nil {
 		return ctrl.Result{}, err

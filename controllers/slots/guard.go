@@ -20,6 +20,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 const (
@@ -127,12 +128,12 @@ func (g *Guard) judge() (next time.Time) {
 			cluster.Admitted.Insert(l.Name)
 		}
 		if l.Limited() {
-			next = lease.Sooner(next, l.NextChange(now))
+			next = when.Sooner(next, l.NextChange(now))
 		}
 	}
 	g.publish(cluster.Leases, limit.Decide(cluster, now))
 	if len(g.claims) > 0 {
-		next = lease.Sooner(next, now.Add(claimCheck))
+		next = when.Sooner(next, now.Add(claimCheck))
 	}
 	g.rest.Store(int64(restFactor * time.Since(now)))
 	return next

@@ -44,10 +44,15 @@ func (s *Signal) Send(name string) {
 
 // Source makes a controller listen. It reconciles a name this long after it was sent.
 func (s *Signal) Source(delay time.Duration) source.Source {
+	return s.Handled(func(q Queue, name string) { q.AddAfter(name, delay) })
+}
+
+// Handled is Source for a controller that decides itself what to do about a name.
+func (s *Signal) Handled(handle func(q Queue, name string)) source.Source {
 	return source.Func(func(_ context.Context, requests workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.listeners = append(s.listeners, func(name string) { Queue{requests}.AddAfter(name, delay) })
+		s.listeners = append(s.listeners, func(name string) { handle(Queue{requests}, name) })
 		return nil
 	})
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // +kubebuilder:rbac:groups=taintkeeper.io,resources=maintenancewindows,verbs=get;list;watch
@@ -98,11 +98,11 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	notBegun := r.begin(ctx, in, plan)
 	err = errors.Join(err, notBegun)
 	if errors.Is(err, errOutdated) {
-		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
+		plan.Wake = when.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
 	}
 	if plan.Contends && !r.journal.empty() {
 		// A lease that was deleted before the view was looked at holds its slot until its entry lapses.
-		plan.Wake = lease.Sooner(plan.Wake, time.Now().Add(journalLasts))
+		plan.Wake = when.Sooner(plan.Wake, time.Now().Add(journalLasts))
 	}
 	failure := firstFailure(err)
 	switch {
@@ -112,7 +112,7 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		// Status would record a new run, where the last leader may have begun one that the cache has yet to show.
 	default:
 		again, err := r.report(ctx, window, plan, failure)
-		plan.Wake, failure = lease.Sooner(plan.Wake, again), errors.Join(failure, err)
+		plan.Wake, failure = when.Sooner(plan.Wake, again), errors.Join(failure, err)
 	}
 	if failure != nil {
 		return ctrl.Result{}, failure

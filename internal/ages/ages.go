@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 	"github.com/taintkeeper/taintkeeper/internal/wellknown"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Record holds the ages of a cluster. The zero Record is empty and ready for use.
@@ -80,16 +81,9 @@ func (r *Record) TaintSince(node *corev1.Node, t corev1.Taint) time.Time {
 // earliest is a time before which the taint cannot have been there.
 func earliest(node *corev1.Node, t corev1.Taint) time.Time {
 	if t.TimeAdded != nil {
-		return later(t.TimeAdded.Time, node.CreationTimestamp.Time)
+		return when.Later(t.TimeAdded.Time, node.CreationTimestamp.Time)
 	}
 	return node.CreationTimestamp.Time
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // SeeNode starts a clock for each new taint and drops those of taints that have gone. It reports whether any changed.
@@ -98,7 +92,7 @@ func (r *Record) SeeNode(node *ledger.Node, now time.Time) bool {
 	for _, t := range Tracked(node) {
 		since := r.TaintSince(node.Node, t)
 		if since.IsZero() {
-			since = later(now, earliest(node.Node, t))
+			since = when.Later(now, earliest(node.Node, t))
 		}
 		clocks[t.ToString()] = roundUp(since)
 	}

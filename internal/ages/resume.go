@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Write is the last write to a node's list of taints, as the API server noted it. The zero Write is an unknown one.
@@ -53,7 +54,7 @@ func (r *Record) Resume(node *ledger.Node, last Write, watched time.Time) bool {
 			continue
 		case since.IsZero() || restart:
 			// The API server drops the fraction of the second.
-			since = later(last.Time.Add(time.Second), earliest(node.Node, t))
+			since = when.Later(last.Time.Add(time.Second), earliest(node.Node, t))
 		}
 		clocks[t.ToString()] = roundUp(since)
 	}

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 type podFinding struct {
@@ -20,8 +21,7 @@ type podFinding struct {
 // Pod audits a pod in a cluster, and keeps nothing of it. Of the pods of one controller that have the same finding only
 // the first is reported, provided that they come close together, as they do in the API server's order of names.
 func (a *Auditor) Pod(pod *corev1.Pod) []Finding {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	if mirror || pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+	if podkind.Mirror(pod) || pod.DeletionTimestamp != nil || podkind.Finished(pod) {
 		return nil
 	}
 	findings := finish(slices.Concat(a.pending(pod), a.missed(pod), a.outsider(pod)), Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}, ignoredChecks(pod))

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/taintkeeper/taintkeeper/internal/removal"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // Workload is the little that the audit reads of a workload or a pod.
@@ -61,8 +62,7 @@ func WorkloadOf(object runtime.Object) (Workload, bool) {
 		return newWorkload("CronJob", o, cronJobPath, &o.Spec.JobTemplate.Spec.Template), true
 	case *corev1.Pod:
 		w := newWorkload("Pod", o, podPath, &corev1.PodTemplateSpec{ObjectMeta: o.ObjectMeta, Spec: o.Spec})
-		owner := metav1.GetControllerOfNoCopy(o)
-		w.daemon, w.live = owner != nil && owner.Kind == "DaemonSet", o.UID != ""
+		w.daemon, w.live = podkind.Daemon(o), o.UID != ""
 		return w, true
 	}
 	return Workload{}, false

@@ -10,6 +10,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // noSparePatience is how long a budget that can never allow an eviction may block before a person is called.
@@ -87,7 +88,7 @@ func (a *assessment) reportTerminating(o *order, p leaver) (overstayed bool) {
 	}
 	due := p.Deadline
 	if o.lease.Eviction.Timeout == "" {
-		due = later(due, graceEnds)
+		due = when.Later(due, graceEnds)
 	}
 	if overstayed {
 		o.report.Blocked++

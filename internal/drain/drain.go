@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // SettleTime is how long the scheduler gets to see that a node is closed, before the node may count as empty.
@@ -146,7 +147,7 @@ func InForce(node *ledger.Node, l *lease.Lease, now time.Time) bool {
 // reached reports whether the moment has come, and otherwise asks to be woken for it.
 func (a *assessment) reached(moment time.Time) bool {
 	if a.now.Before(moment) {
-		a.result.Wake = lease.Sooner(a.result.Wake, moment)
+		a.result.Wake = when.Sooner(a.result.Wake, moment)
 		return false
 	}
 	return true

@@ -10,6 +10,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // Outcome is what a hold means for a pod in the end.
@@ -36,7 +38,7 @@ type Fate struct {
 // FateOf judges a pod under a hold that evicts.
 func (h Home) FateOf(pod *corev1.Pod, hold ledger.Hold) Fate {
 	draining := hold.Mode == v1alpha1.ModeDrain
-	if isMirror(pod) || isFinished(pod) || h.isWork(pod) || (draining && isDaemon(pod)) {
+	if podkind.Mirror(pod) || podkind.Finished(pod) || h.isWork(pod) || (draining && podkind.Daemon(pod)) {
 		return Fate{Outcome: Ignored}
 	}
 	tolerations := pod.Spec.Tolerations
@@ -58,10 +60,10 @@ func fateUnder(pod *corev1.Pod, tolerations []corev1.Toleration, hold ledger.Hol
 		if stay == taint.Forever {
 			continue
 		}
-		deadline := later(claim.Since, arrival(pod)).Add(stay)
+		deadline := when.Later(claim.Since, arrival(pod)).Add(stay)
 		if stay == 0 {
 			// With no time to count there is no rounding to allow for.
-			deadline = later(claim.Since, arrival(pod).Add(-time.Second))
+			deadline = when.Later(claim.Since, arrival(pod).Add(-time.Second))
 		}
 		if fate.Outcome == Stays || deadline.Before(fate.Deadline) {
 			fate = Fate{Outcome: Leaves, Deadline: deadline, Taint: claim.Taint}

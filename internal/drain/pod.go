@@ -8,6 +8,8 @@ import (
 	"k8s.io/component-helpers/storage/ephemeral"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 const (
@@ -63,20 +65,6 @@ func Workload(pod *corev1.Pod) string {
 
 func nameOf(object metav1.Object) string { return object.GetNamespace() + "/" + object.GetName() }
 
-func isDaemon(pod *corev1.Pod) bool {
-	owner := metav1.GetControllerOfNoCopy(pod)
-	return owner != nil && owner.Kind == "DaemonSet"
-}
-
-func isMirror(pod *corev1.Pod) bool {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return mirror
-}
-
-func isFinished(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-}
-
 func trueCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) *corev1.PodCondition {
 	for i, condition := range pod.Status.Conditions {
 		if condition.Type == conditionType && condition.Status == corev1.ConditionTrue {
@@ -92,21 +80,14 @@ func isReady(pod *corev1.Pod) bool { return trueCondition(pod, corev1.PodReady) 
 func arrival(pod *corev1.Pod) time.Time {
 	recorded := pod.CreationTimestamp.Time
 	if scheduled := trueCondition(pod, corev1.PodScheduled); scheduled != nil {
-		recorded = later(recorded, scheduled.LastTransitionTime.Time)
+		recorded = when.Later(recorded, scheduled.LastTransitionTime.Time)
 	}
 	return recorded.Add(time.Second)
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
 // Claims returns the PersistentVolumeClaims that keep volumes attached for the pod.
 func Claims(pod *corev1.Pod) []string {
-	if isFinished(pod) {
+	if podkind.Finished(pod) {
 		return nil
 	}
 	var claims []string

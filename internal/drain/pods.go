@@ -8,6 +8,8 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // leaver is a pod that a hold wants gone.
@@ -35,7 +37,7 @@ func (a *assessment) assessPods(o *order) {
 		case a.spareReturning(o, pod):
 		default:
 			o.remains(pod)
-			if a.reached(p.Deadline) && (!isDaemon(pod) || hasRealTaints(o.Hold)) {
+			if a.reached(p.Deadline) && (!podkind.Daemon(pod) || hasRealTaints(o.Hold)) {
 				due = append(due, p)
 				present = min(present, a.Home.turnOf(pod))
 			}
@@ -50,7 +52,7 @@ func (a *assessment) assessPods(o *order) {
 
 func (o *order) remains(pod *corev1.Pod) {
 	o.report.Remaining++
-	o.holdsRealTaintBack = o.holdsRealTaintBack || !isDaemon(pod)
+	o.holdsRealTaintBack = o.holdsRealTaintBack || !podkind.Daemon(pod)
 }
 
 // hasRealTaints reports whether the hold's NoExecute taints are themselves on the node.
@@ -76,7 +78,7 @@ func (a *assessment) assessStayer(o *order, pod *corev1.Pod) {
 func (a *assessment) spareReturning(o *order, pod *corev1.Pod) bool {
 	workload := Workload(pod)
 	listed := slices.Contains(o.Returning, workload) || slices.Contains(a.Returning, workload)
-	if !listed || isDaemon(pod) || !arrival(pod).After(o.Since) {
+	if !listed || podkind.Daemon(pod) || !arrival(pod).After(o.Since) {
 		return false
 	}
 	blocker := a.about(pod, v1alpha1.BlockReturning,
@@ -113,7 +115,7 @@ func (a *assessment) assessDue(o *order, p leaver) {
 		o.report.Blocked++
 		due := p.Deadline
 		if !removal.Delete && a.Home.turnOf(p.Pod) != firstTurn {
-			due = later(due, a.cleared(o))
+			due = when.Later(due, a.cleared(o))
 		}
 		blocker = a.block(o, blocker, due)
 	}
@@ -141,4 +143,4 @@ func (a *assessment) remove(removal Removal) {
 }
 
 // blockedSince is when the wait for something that was due at this moment began. A pause does not count.
-func (o *order) blockedSince(due time.Time) time.Time { return later(due, o.ResumedAt) }
+func (o *order) blockedSince(due time.Time) time.Time { return when.Later(due, o.ResumedAt) }

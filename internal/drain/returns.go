@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // loopAt is the generation of pods at which a workload counts as coming back for ever. A first replacement may have
@@ -36,7 +37,7 @@ func (r *Returns) Observe(home Home, node *ledger.Node, pods []*corev1.Pod) []st
 		if known, seen := gone[pod.UID]; seen && pod.DeletionTimestamp == nil {
 			r.pods[pod.UID] = known
 			delete(gone, pod.UID)
-		} else if pod.DeletionTimestamp == nil && Workload(pod) != "" && !isDaemon(pod) && slices.ContainsFunc(node.Ledger.Holds, leaves) {
+		} else if pod.DeletionTimestamp == nil && Workload(pod) != "" && !podkind.Daemon(pod) && slices.ContainsFunc(node.Ledger.Holds, leaves) {
 			unwanted = append(unwanted, pod)
 		}
 	}

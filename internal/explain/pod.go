@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // PodReport explains a pod. It has Pending while the pod has no node, and Placed from then on, unless it has finished.
@@ -74,7 +75,7 @@ func newExplainer(c *preview.Cluster, now time.Time) explainer {
 func Pod(c *preview.Cluster, pod *corev1.Pod, now time.Time) PodReport {
 	report := PodReport{Namespace: pod.Namespace, Name: pod.Name, Phase: pod.Status.Phase}
 	switch e := newExplainer(c, now); {
-	case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
+	case podkind.Finished(pod):
 	case pod.Spec.NodeName == "":
 		report.Pending = e.pending(pod)
 	default:

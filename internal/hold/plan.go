@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Input is what a node's plan is made from.
@@ -111,7 +112,7 @@ func (p *planner) render(holds []ledger.Hold) error {
 	return nil
 }
 
-func (p *planner) wakeAt(moment time.Time) { p.plan.Wake = lease.Sooner(p.plan.Wake, moment) }
+func (p *planner) wakeAt(moment time.Time) { p.plan.Wake = when.Sooner(p.plan.Wake, moment) }
 
 func (p *planner) obstruct(leaseName string, reason v1alpha1.BlockReason, message string) {
 	p.plan.Obstacles[leaseName] = append(p.plan.Obstacles[leaseName], v1alpha1.Blocker{

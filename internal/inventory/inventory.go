@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/internal/audit"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Entry is one taint, or the cordon, on all the nodes where it has the same keeper. A taint that two leases share
@@ -62,7 +62,7 @@ func Of(auditor *audit.Auditor, nodes ...*ledger.Node) []Entry {
 			id := identity{entry.Name(), entry.Owner, entry.Lease, entry.Source}
 			if i, seen := index[id]; seen {
 				entries[i].Nodes = append(entries[i].Nodes, node.Name)
-				entries[i].Since = lease.Sooner(entries[i].Since, entry.Since)
+				entries[i].Since = when.Sooner(entries[i].Since, entry.Since)
 			} else {
 				index[id], entries = len(entries), append(entries, entry)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/gitops"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Lease is a NodeTaintLease with its spec parsed and its defaults filled in.
@@ -115,7 +116,7 @@ func (l *Lease) Keeps(now time.Time) bool { return l.KeepsOn(time.Time{}, now) }
 // A lease that was made again finds its nodes, but its duration does not start over.
 func (l *Lease) EndOn(recorded time.Time) time.Time {
 	if l.RecreatedBy != "" {
-		return Sooner(l.End, recorded)
+		return when.Sooner(l.End, recorded)
 	}
 	return l.End
 }
@@ -148,12 +149,4 @@ func (l *Lease) DeleteAt() time.Time {
 // CompareAge orders leases first come, first served.
 func CompareAge(a, b *Lease) int {
 	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name))
-}
-
-// Sooner returns the earlier of two times, where zero stands for never.
-func Sooner(a, b time.Time) time.Time {
-	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
-		return b
-	}
-	return a
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // health gives the first thing that a reader should know about the lease.
@@ -16,7 +17,7 @@ func health(in Input, s survey, now time.Time) condition.Health {
 	switch {
 	case overdue(l, s, now):
 		return condition.Stalled("Overdue", fmt.Sprintf("the lease ended at %s and still holds %s; renew it, or delete it to release",
-			format(l.End), count(s.nodes.Held, "node")))
+			format(l.End), phrase.Count(s.nodes.Held, "node")))
 	case l.Expired(now) && settled && s.nodes.Held == 0:
 		return condition.Ready("Expired", "the lease ended at "+format(l.End)+" and holds no node")
 	case l.Invalid != nil:
@@ -36,7 +37,7 @@ func health(in Input, s survey, now time.Time) condition.Health {
 	case len(s.blockers) > 0:
 		return condition.Reconciling(string(s.blockers[0].Reason), summary(s.blockers))
 	case s.unsettled > 0:
-		return condition.Reconciling("Progressing", count(s.unsettled, "node")+" to be written")
+		return condition.Reconciling("Progressing", phrase.Count(s.unsettled, "node")+" to be written")
 	}
 	return condition.Reconciling("Draining", drainProgress(s))
 }
@@ -44,7 +45,7 @@ func health(in Input, s survey, now time.Time) condition.Health {
 func atRest(l *lease.Lease, s survey, now time.Time) condition.Health {
 	remarks := ""
 	if s.exempt > 0 {
-		remarks += fmt.Sprintf("; %s marked %s", count(s.exempt, "node"), v1alpha1.ExemptAnnotation)
+		remarks += fmt.Sprintf("; %s marked %s", phrase.Count(s.exempt, "node"), v1alpha1.ExemptAnnotation)
 	}
 	if l.Paused {
 		remarks += "; paused"
@@ -57,9 +58,9 @@ func atRest(l *lease.Lease, s survey, now time.Time) condition.Health {
 	case s.nodes.Held == 0:
 		return condition.Ready("NoNodesMatch", "the selector matches no node; one that comes to match is taken"+remarks)
 	case l.Evicts():
-		return condition.Ready("Drained", count(s.nodes.Held, "node")+" held and drained"+remarks)
+		return condition.Ready("Drained", phrase.Count(s.nodes.Held, "node")+" held and drained"+remarks)
 	}
-	return condition.Ready("Held", count(s.nodes.Held, "node")+" held"+remarks)
+	return condition.Ready("Held", phrase.Count(s.nodes.Held, "node")+" held"+remarks)
 }
 
 func summary(blockers []v1alpha1.Blocker) string {

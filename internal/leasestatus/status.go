@@ -12,6 +12,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Input is a lease with all that is known about it.
@@ -63,7 +65,7 @@ func Of(in Input, now time.Time) Result {
 	setDrained(conditions, l, s)
 	setExpired(conditions, s.end, status.Phase)
 	if l.Expired(now) && s.nodes.Held > 0 && !overdue(l, s, now) {
-		s.wake = lease.Sooner(s.wake, l.End.Add(releaseTime))
+		s.wake = when.Sooner(s.wake, l.End.Add(releaseTime))
 	}
 	return Result{Status: status, Blockers: s.blockers, Wake: s.wake}
 }
@@ -109,7 +111,7 @@ func setDrained(conditions condition.Writer, l *lease.Lease, s survey) {
 	case s.drained():
 		conditions.Set(v1alpha1.ConditionDrained, true, "Drained", "the pods are gone and their volumes detached")
 	case s.lacking > 0:
-		conditions.Set(v1alpha1.ConditionDrained, false, "NodesLacking", count(s.lacking, "named node")+" missing or exempt")
+		conditions.Set(v1alpha1.ConditionDrained, false, "NodesLacking", phrase.Count(s.lacking, "named node")+" missing or exempt")
 	default:
 		conditions.Set(v1alpha1.ConditionDrained, false, "Draining", drainProgress(s))
 	}
@@ -128,14 +130,7 @@ func setExpired(conditions condition.Writer, end time.Time, phase v1alpha1.Lease
 }
 
 func drainProgress(s survey) string {
-	return fmt.Sprintf("%d of %s drained, %s to go", s.nodes.Drained, count(max(s.nodes.Selected, s.nodes.Held), "node"), count(s.pods.Remaining, "pod"))
-}
-
-func count[N int | int32](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d of %s drained, %s to go", s.nodes.Drained, phrase.Count(max(s.nodes.Selected, s.nodes.Held), "node"), phrase.Count(s.pods.Remaining, "pod"))
 }
 
 func format(moment time.Time) string { return moment.UTC().Format(time.RFC3339) }

@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // survey sums up a lease's nodes.
@@ -57,7 +58,7 @@ func (s *survey) add(l *lease.Lease, node Node, now time.Time) {
 	}
 	if held {
 		s.nodes.Held++
-		s.end = lease.Sooner(s.end, l.EndOn(h.Until))
+		s.end = when.Sooner(s.end, l.EndOn(h.Until))
 		s.addDrain(h, node.Report)
 	}
 	wanted := covered && l.Keeps(now) && (held || !l.Expired(now))
@@ -80,7 +81,7 @@ func (s *survey) addFailure(l *lease.Lease, node Node, now time.Time) {
 	limit := node.Failure.Since.Add(l.Patience())
 	exhausted := !now.Before(limit)
 	if !exhausted {
-		s.wake = lease.Sooner(s.wake, limit)
+		s.wake = when.Sooner(s.wake, limit)
 	}
 	s.blockers = append(s.blockers, v1alpha1.Blocker{
 		Node: node.Name, Reason: v1alpha1.BlockWriteRefused, Message: condition.Clip(node.Name + ": " + node.Failure.Message),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) add() *cobra.Command {
@@ -54,7 +55,7 @@ func (a *app) awaitHeld(timeout time.Duration) func(context.Context, *screen.Scr
 			case state.Status == metav1.ConditionTrue:
 				return true, a.settled(out, l)
 			case l.Status.Phase == v1alpha1.LeaseDraining && nodes.Held == nodes.Selected && state.Reason != string(v1alpha1.BlockConflict):
-				out.Printf(screen.Green, "%s closed. Follow the evictions with kubectl taintkeeper status lease/%s --watch", screen.Count(nodes.Held, "node"), name)
+				out.Printf(screen.Green, "%s closed. Follow the evictions with kubectl taintkeeper status lease/%s --watch", phrase.Count(nodes.Held, "node"), name)
 				return true, nil
 			case state.Reason == "Progressing":
 				return false, nil

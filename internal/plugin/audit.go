@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/manifest"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fewFindings is how many findings of each check are listed for a cluster without -o wide.
@@ -156,13 +157,13 @@ func (a *app) printFindings(findings []finding, o output) {
 			place = fmt.Sprintf("%s:%d: ", f.File, f.Line)
 		}
 		if !f.Since.IsZero() && a.Now().Sub(f.Since) >= time.Minute {
-			message += " (for at least " + screen.Span(a.Now().Sub(f.Since)) + ")"
+			message += " (for at least " + phrase.Span(a.Now().Sub(f.Since)) + ")"
 		}
 		a.out.Printf(styles[f.Severity], "%s%s: %s", place, f.Severity, f.Object)
 		a.out.Hang(screen.Plain, "  ", fmt.Sprintf("%s [%s]", message, f.Check))
 		a.out.Hang(screen.Plain, "  fix: ", f.Remedy)
 		if !f.RemovalTime.IsZero() {
-			a.out.Hang(screen.Plain, "  ", "a clean-up rule removes it from "+screen.Moment(f.RemovalTime, a.Now()))
+			a.out.Hang(screen.Plain, "  ", "a clean-up rule removes it from "+phrase.Moment(f.RemovalTime, a.Now()))
 		}
 	}
 }
@@ -178,7 +179,7 @@ func summarise(findings []finding) string {
 	var parts []string
 	for i, noun := range []string{"error", "warning", "note"} {
 		if n := counts[severities[i]]; n > 0 {
-			parts = append(parts, screen.Count(n, noun))
+			parts = append(parts, phrase.Count(n, noun))
 		}
 	}
 	switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/internal/manifest"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fix mends what it can, and returns the findings that are left.
@@ -16,7 +17,7 @@ func (a *app) fix(findings []finding, options auditOptions) (left []finding, fai
 	if len(patches) == 0 || options.dryRun {
 		return findings, nil
 	}
-	if printers.IsTerminal(a.In) && !options.yes && !a.confirm("Write "+screen.Count(len(patches), "file")+"?") {
+	if printers.IsTerminal(a.In) && !options.yes && !a.confirm("Write "+phrase.Count(len(patches), "file")+"?") {
 		return findings, nil
 	}
 	written := map[*manifest.Object]*manifest.Patch{}
@@ -25,7 +26,7 @@ func (a *app) fix(findings []finding, options auditOptions) (left []finding, fai
 			failures = append(failures, err)
 			continue
 		}
-		a.errs.Printf(screen.Green, "%s: mended %s", patch.File.Path, screen.Count(len(patch.Made), "toleration"))
+		a.errs.Printf(screen.Green, "%s: mended %s", patch.File.Path, phrase.Count(len(patch.Made), "toleration"))
 		for _, change := range patch.Made {
 			written[change.Object] = patch
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/calendar"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 const (
@@ -45,7 +46,7 @@ mark where windows are open together. -o ics exports them as iCalendar.`,
 			case o.value == formatICS:
 				return c.WriteICalendar(a.out.Raw())
 			case len(c.Events) == 0:
-				a.errs.Printf(screen.Plain, "No window opens in the next %s.", screen.Count(days, "day"))
+				a.errs.Printf(screen.Plain, "No window opens in the next %s.", phrase.Count(days, "day"))
 			default:
 				a.printTimeline(c)
 				a.printEvents(c.Events, o)
@@ -117,7 +118,7 @@ func (a *app) printEvents(events []calendar.Event, o output) {
 		if len(e.Overlaps) > 0 {
 			style, what = screen.Yellow, "OVERLAPS "+o.names(e.Overlaps, 3)+"; "+what
 		}
-		table.Add(style, screen.Clock(e.Start, a.Now()), string(v1alpha1.NewDuration(e.End.Sub(e.Start))), cmp.Or(e.Window, "(all)"), what, e.Owner)
+		table.Add(style, phrase.Clock(e.Start, a.Now()), string(v1alpha1.NewDuration(e.End.Sub(e.Start))), cmp.Or(e.Window, "(all)"), what, e.Owner)
 	}
 	a.out.Tables(true, table)
 	if more := len(events) - len(shown); more > 0 {

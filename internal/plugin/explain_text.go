@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fewBarriers is how many taints an explanation goes into without -o wide.
@@ -22,14 +23,14 @@ const fewBarriers = 5
 func (a *app) printPending(name string, p *explain.Pending, o output) {
 	switch {
 	case p.TaintsAreCause:
-		a.out.Printf(screen.Red, "%s is Pending: taints close every node that it selects (%s).", name, screen.Count(p.Selected, "node"))
+		a.out.Printf(screen.Red, "%s is Pending: taints close every node that it selects (%s).", name, phrase.Count(p.Selected, "node"))
 	case len(p.Gates) > 0:
 		a.out.Printf(screen.Bold, "%s is Pending, and taints are not the cause: it has the scheduling gates %s.", name, strings.Join(p.Gates, ", "))
 	case p.Selected == 0:
 		a.out.Printf(screen.Bold, "%s is Pending, and taints are not the cause: no node matches its node selector and affinity.", name)
 	default:
 		a.out.Printf(screen.Bold, "%s is Pending, and taints are not the cause: of the %s that it selects, they leave %d open to it.",
-			name, screen.Count(p.Selected, "node"), p.Open)
+			name, phrase.Count(p.Selected, "node"), p.Open)
 	}
 	if !p.TaintsAreCause && p.Scheduler != "" {
 		a.out.Blank()
@@ -38,7 +39,7 @@ func (a *app) printPending(name string, p *explain.Pending, o output) {
 	if !p.TaintsAreCause && !o.wide() {
 		var lines []string
 		for _, b := range p.Barriers[:min(len(p.Barriers), fewBarriers)] {
-			lines = append(lines, fmt.Sprintf("%s on %s (%s)", b.Name(), screen.Count(len(b.Nodes), "node"), ownerOf(b.Entry)))
+			lines = append(lines, fmt.Sprintf("%s on %s (%s)", b.Name(), phrase.Count(len(b.Nodes), "node"), ownerOf(b.Entry)))
 		}
 		a.out.Section("Other nodes are closed to it by (-o wide says more):", screen.Plain, lines)
 		return
@@ -54,7 +55,7 @@ func (a *app) printPending(name string, p *explain.Pending, o output) {
 }
 
 func (a *app) printBarrier(b explain.Barrier, o output) {
-	a.out.Printf(screen.Bold, "%s on %s: %s", b.Name(), screen.Count(len(b.Nodes), "node"), o.names(b.Nodes, 3))
+	a.out.Printf(screen.Bold, "%s on %s: %s", b.Name(), phrase.Count(len(b.Nodes), "node"), o.names(b.Nodes, 3))
 	a.printKeeper(b.Entry)
 	a.printNearMiss(b.NearMiss)
 	if b.GivenBy != "" {
@@ -89,7 +90,7 @@ func (a *app) printPlaced(name string, p *explain.Placed, o output) {
 	if p.FailoverSeconds == nil {
 		a.out.Printf(screen.Plain, "If the node becomes unreachable, the pod stays.")
 	} else {
-		a.out.Printf(screen.Plain, "If the node becomes unreachable, the pod is deleted after %s.", screen.Span(time.Duration(*p.FailoverSeconds)*time.Second))
+		a.out.Printf(screen.Plain, "If the node becomes unreachable, the pod is deleted after %s.", phrase.Span(time.Duration(*p.FailoverSeconds)*time.Second))
 	}
 }
 
@@ -132,15 +133,15 @@ func (a *app) due(e explain.Eviction) string {
 	now := a.Now()
 	switch {
 	case e.Paused:
-		return "once the pause is over, and not before " + screen.Moment(e.Due, now)
+		return "once the pause is over, and not before " + phrase.Moment(e.Due, now)
 	case e.Due.Sub(now) < time.Second && e.Upcoming:
 		return "when the node is taken, which can be any moment"
 	case e.Due.Sub(now) < time.Second:
 		return "now"
 	case e.Upcoming:
-		return "no sooner than " + screen.Moment(e.Due, now)
+		return "no sooner than " + phrase.Moment(e.Due, now)
 	}
-	return "at " + screen.Moment(e.Due, now)
+	return "at " + phrase.Moment(e.Due, now)
 }
 
 func (a *app) printNode(r explain.NodeReport, o output) {
@@ -167,7 +168,7 @@ func (a *app) printNode(r explain.NodeReport, o output) {
 		pools = append(pools, describePool(p))
 	}
 	for _, next := range r.Upcoming {
-		coming = append(coming, fmt.Sprintf("%s %s, from %s; %s: %s", next.Kind, next.Name, screen.Moment(next.Start, a.Now()), next.Owner, next.Reason))
+		coming = append(coming, fmt.Sprintf("%s %s, from %s; %s: %s", next.Kind, next.Name, phrase.Moment(next.Start, a.Now()), next.Owner, next.Reason))
 	}
 	a.out.Section("A new pod needs all of these tolerations:", screen.Plain, needs)
 	a.out.Section("Policies give them to:", screen.Plain, pools)

@@ -16,6 +16,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) list() *cobra.Command {
@@ -47,7 +48,7 @@ that the node's history, or the operator's record, proves.`,
 			case o.value == formatCSV:
 				return a.writeCSV(entries)
 			case len(entries) == 0:
-				a.errs.Printf(screen.Plain, "Found no such taint or cordon; looked at %s.", screen.Count(nodes, "node"))
+				a.errs.Printf(screen.Plain, "Found no such taint or cordon; looked at %s.", phrase.Count(nodes, "node"))
 			default:
 				a.printInventory(entries, o)
 			}
@@ -101,9 +102,9 @@ func ageOf(e inventory.Entry, now time.Time) string {
 	case e.Since.IsZero():
 		return "?"
 	case e.AtLeast:
-		return screen.Span(now.Sub(e.Since)) + "+"
+		return phrase.Span(now.Sub(e.Since)) + "+"
 	}
-	return screen.Span(now.Sub(e.Since))
+	return phrase.Span(now.Sub(e.Since))
 }
 
 func (a *app) writeCSV(entries []inventory.Entry) error {

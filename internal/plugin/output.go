@@ -13,6 +13,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // The output formats, beside the default.
@@ -65,7 +66,7 @@ func (o *output) names(names []string, few int) string {
 	if o.wide() {
 		few = len(names)
 	}
-	return screen.Some(names, few)
+	return phrase.Some(names, few)
 }
 
 // write prints the value as JSON or YAML.

@@ -11,6 +11,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // overview is every lease and window, and the policy or nil.
@@ -72,7 +73,7 @@ func (a *app) showOverview(ctx context.Context, o output) error {
 		if w.Status.ClosingTime != nil {
 			opens = "open"
 		} else if next := w.Status.NextStart; next != nil {
-			opens = "in " + screen.Span(next.Sub(now))
+			opens = "in " + phrase.Span(next.Sub(now))
 		}
 		windows.Add(style, w.Name, cmp.Or(string(w.Status.Phase), "-"), fmt.Sprintf("%d/%d", w.Status.Nodes.Done, w.Status.Nodes.Total),
 			opens, message, w.Spec.Owner, w.Spec.Reason)
@@ -89,5 +90,5 @@ func timeLeft(end, now time.Time, past string) string {
 	case !end.After(now):
 		return past
 	}
-	return screen.Span(end.Sub(now))
+	return phrase.Span(end.Sub(now))
 }

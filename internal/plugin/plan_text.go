@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fewPods is how many pods of each outcome are listed without -o wide.
@@ -27,7 +28,7 @@ func (a *app) printReports(reports []preview.Report, o output) {
 		}
 		a.out.Field("Releases", o.names(r.Released, 12))
 		if r.Start.Sub(now) > time.Second {
-			a.out.Field("Begins", screen.Moment(r.Start, now))
+			a.out.Field("Begins", phrase.Moment(r.Start, now))
 		}
 		if !r.Start.IsZero() {
 			a.printEnd(r.End)
@@ -38,7 +39,7 @@ func (a *app) printReports(reports []preview.Report, o output) {
 		a.out.Field("Pods", countPods(r.Pods))
 		var removals []string
 		for _, f := range r.Removals {
-			removals = append(removals, fmt.Sprintf("%s: %s; from %s", f.Object, f.Message, screen.Moment(f.RemovalTime, now)))
+			removals = append(removals, fmt.Sprintf("%s: %s; from %s", f.Object, f.Message, phrase.Moment(f.RemovalTime, now)))
 		}
 		a.out.Section("In the way:", screen.Red, r.Obstacles)
 		a.out.Section("Its rules would remove:", screen.Yellow, removals)
@@ -80,7 +81,7 @@ func (a *app) printPods(pods []preview.Pod, start time.Time, o output) {
 		}
 		style, fate, why := screen.Plain, strings.ToLower(string(p.Outcome)), p.Why
 		if wait := p.Due.Sub(start); wait >= time.Second {
-			fate += " +" + screen.Span(wait)
+			fate += " +" + phrase.Span(wait)
 		}
 		if p.Stranded {
 			why += "; NO NODE LEFT that it selects and tolerates"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // liveDetails keeps a redrawn block inside a terminal of 24 lines.
@@ -74,13 +75,13 @@ func (a *app) followLease(ctx context.Context, out *screen.Screen, name string, 
 
 func leaseProgress(l *v1alpha1.NodeTaintLease) string {
 	nodes, pods := l.Status.Nodes, l.Status.Pods
-	total := screen.Count(max(nodes.Selected, nodes.Held), "node")
+	total := phrase.Count(max(nodes.Selected, nodes.Held), "node")
 	if l.Status.Phase != v1alpha1.LeaseDraining && l.Status.Phase != v1alpha1.LeaseDrained {
 		return fmt.Sprintf("%s: %d of %s held", l.Status.Phase, nodes.Held, total)
 	}
 	text := fmt.Sprintf("%s: %d of %s empty", l.Status.Phase, nodes.Drained, total)
 	if pods.Remaining > 0 {
-		text += ", " + screen.Count(pods.Remaining, "pod") + " to go"
+		text += ", " + phrase.Count(pods.Remaining, "pod") + " to go"
 	}
 	if pods.Blocked > 0 {
 		text += fmt.Sprintf(", %d blocked", pods.Blocked)
@@ -115,7 +116,7 @@ func (a *app) followWindow(ctx context.Context, name string, timeout time.Durati
 
 func windowProgress(w *v1alpha1.MaintenanceWindow) string {
 	nodes := w.Status.Nodes
-	text := fmt.Sprintf("%d of %s done", nodes.Done, screen.Count(nodes.Total, "node"))
+	text := fmt.Sprintf("%d of %s done", nodes.Done, phrase.Count(nodes.Total, "node"))
 	if nodes.Failed > 0 {
 		text += fmt.Sprintf(", %d failed", nodes.Failed)
 	}

@@ -28,6 +28,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/registration"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) purge() *cobra.Command {
@@ -158,7 +159,7 @@ func (a *app) deleteAll(ctx context.Context, objects []client.Object, timeout ti
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	a.out.Printf(screen.Plain, "Waiting for the pods of %s to end.", screen.Count(len(jobs), "Job"))
+	a.out.Printf(screen.Plain, "Waiting for the pods of %s to end.", phrase.Count(len(jobs), "Job"))
 	left := jobs
 	err = a.await(ctx, vigil{
 		list: &batchv1.JobList{}, scope: client.InNamespace(a.home.WorkNamespace), timeout: timeout,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/internal/purge"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {
@@ -31,7 +32,7 @@ func (a *app) printDeletions(objects []client.Object) {
 		}
 	}
 	for _, kind := range kinds {
-		lines = append(lines, kind+": "+screen.Some(names[kind], 20))
+		lines = append(lines, kind+": "+phrase.Some(names[kind], 20))
 	}
 	a.out.Section("To delete:", screen.Plain, lines)
 }
@@ -50,7 +51,7 @@ func (a *app) printNodeChanges(nodes []purge.Node) {
 		byChange[change] = append(byChange[change], node.Before.Name)
 	}
 	for i, change := range changes {
-		changes[i] = screen.Some(byChange[change], 20) + ": " + change
+		changes[i] = phrase.Some(byChange[change], 20) + ": " + change
 	}
 	a.out.Section("To take off nodes:", screen.Plain, changes)
 }

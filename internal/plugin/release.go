@@ -17,6 +17,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) release() *cobra.Command {
@@ -96,7 +97,7 @@ func (a *app) awaitRelease(ctx context.Context, leases sets.Set[string]) error {
 	})
 	if errors.Is(err, errNoOperator) {
 		return fmt.Errorf("no operator has released %s after %s; check kubectl -n %s get pods, or use purge if it is gone for good",
-			screen.Some(slices.Sorted(maps.Keys(held)), 3), a.operatorTimeout, a.home.Namespace)
+			phrase.Some(slices.Sorted(maps.Keys(held)), 3), a.operatorTimeout, a.home.Namespace)
 	}
 	if err == nil {
 		a.out.Printf(screen.Green, "Released.")

@@ -13,6 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 func (a *app) renew() *cobra.Command {
@@ -75,7 +76,7 @@ func (a *app) moveEnd(ctx context.Context, arg string, end term) (*v1alpha1.Node
 	switch {
 	case was.Expired(now) && !was.Keeps(now):
 		a.warnf("the lease had expired, and now takes its nodes again")
-	case lease.Sooner(was.End, renewed.End) != was.End:
+	case when.Sooner(was.End, renewed.End) != was.End:
 		a.warnf("that is sooner than before: it was to last %s", a.ending(was.End))
 	}
 	a.warnIfManaged("lease", l, "will undo this")

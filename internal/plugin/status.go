@@ -15,6 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) status() *cobra.Command {
@@ -119,10 +120,10 @@ func (a *app) printWindow(w *v1alpha1.MaintenanceWindow) {
 	a.printHead(w, fmt.Sprintf("%s: %s", w.Status.Phase, windowProgress(w)), w.Spec.Accountability, w.Spec.NodeSelection)
 	now := a.Now()
 	if closing := w.Status.ClosingTime; closing != nil {
-		a.out.Field("Closes", screen.Moment(closing.Get(), now))
+		a.out.Field("Closes", phrase.Moment(closing.Get(), now))
 	}
 	if next := w.Status.NextStart; next != nil {
-		a.out.Field("Opens", screen.Moment(next.Get(), now))
+		a.out.Field("Opens", phrase.Moment(next.Get(), now))
 	}
 	turns := screen.NewTable("NODE", "STAGE", "FOR", "STATE")
 	for _, turn := range w.Status.Turns {
@@ -130,11 +131,11 @@ func (a *app) printWindow(w *v1alpha1.MaintenanceWindow) {
 		if turn.Failed {
 			style, stage = screen.Red, stage+" failed"
 		}
-		turns.Add(style, turn.Node, stage, screen.Span(now.Sub(turn.Since.Get())), turn.Message)
+		turns.Add(style, turn.Node, stage, phrase.Span(now.Sub(turn.Since.Get())), turn.Message)
 	}
 	history := screen.NewTable("RUN", "RESULT", "DETAILS")
 	for _, run := range w.Status.History {
-		history.Add(screen.Plain, screen.Clock(run.StartTime.Get(), now), string(run.Result), run.Message)
+		history.Add(screen.Plain, phrase.Clock(run.StartTime.Get(), now), string(run.Result), run.Message)
 	}
 	a.out.Tables(true, turns, history)
 }

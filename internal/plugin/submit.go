@@ -17,6 +17,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/manifest"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // submit creates the lease, or with --dry-run shows it, and then calls await.
@@ -83,7 +84,7 @@ func describeNodes(selection v1alpha1.NodeSelection) string {
 	if selection.NodeSelector != nil {
 		return "nodes with " + metav1.FormatLabelSelector(selection.NodeSelector.LabelSelector())
 	}
-	return screen.Some(selection.NodeNames, 5)
+	return phrase.Some(selection.NodeNames, 5)
 }
 
 // create stores the lease. One of the same name that has expired makes way, and with mayRename, one that is about

@@ -15,7 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/gitops"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // kind is what an argument can name.
@@ -139,7 +139,7 @@ func (a *app) resolveLease(ctx context.Context, arg string) (*v1alpha1.NodeTaint
 		return nil, fmt.Errorf("no lease holds node %s; kubectl taintkeeper explain node/%[1]s says whose its taints are", node.Name)
 	}
 	if len(holders) > 1 {
-		return nil, fmt.Errorf("several leases hold node %s; name one of %s", node.Name, screen.Some(holders, 5))
+		return nil, fmt.Errorf("several leases hold node %s; name one of %s", node.Name, phrase.Some(holders, 5))
 	}
 	l, err := a.resolveLease(ctx, "lease/"+holders[0])
 	if err == nil && (len(l.Spec.NodeNames) > 1 || l.Status.Nodes.Held > 1) {

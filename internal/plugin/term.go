@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // term is the flags that give a lease its end.
@@ -64,7 +64,7 @@ func (a *app) printEnd(end time.Time) {
 	if end.IsZero() {
 		a.out.Field("Ends", "never")
 	} else {
-		a.out.Field("Ends", screen.Moment(end, a.Now()))
+		a.out.Field("Ends", phrase.Moment(end, a.Now()))
 	}
 }
 
@@ -73,5 +73,5 @@ func (a *app) ending(end time.Time) string {
 	if end.IsZero() {
 		return "with no end"
 	}
-	return "until " + screen.Moment(end, a.Now())
+	return "until " + phrase.Moment(end, a.Now())
 }

@@ -7,13 +7,13 @@ import (
 
 	"gomodules.xyz/jsonpatch/v2"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // defaultFailoverSeconds is what the API server gives a pod that says nothing about failoverKeys.
@@ -51,7 +51,7 @@ func (s *Set) Inject(pod *corev1.Pod, namespace labels.Set) Injection {
 	in.Pod.Spec.Affinity = pod.Spec.Affinity.DeepCopy()
 	in.tolerate()
 	// A DaemonSet pod is made for one node. Affinity to other nodes would leave it Pending for good.
-	if owner := metav1.GetControllerOfNoCopy(pod); owner == nil || owner.Kind != "DaemonSet" {
+	if !podkind.Daemon(pod) {
 		in.place()
 	}
 	if len(in.Changes) > 0 {

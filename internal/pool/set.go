@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // SparedPrefix begins the names of OpenShift's own namespaces, which no policy touches.
@@ -87,8 +88,7 @@ func seniority(object *v1alpha1.TolerationPolicy) int {
 
 // Spares reports whether the pod is one that is never changed and never refused.
 func (s *Set) Spares(pod *corev1.Pod) bool {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return mirror || slices.Contains(s.Spared, pod.Namespace) || strings.HasPrefix(pod.Namespace, SparedPrefix)
+	return podkind.Mirror(pod) || slices.Contains(s.Spared, pod.Namespace) || strings.HasPrefix(pod.Namespace, SparedPrefix)
 }
 
 // Selecting returns the policies of which the pod is a member, given its namespace's labels.

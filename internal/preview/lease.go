@@ -16,14 +16,15 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Lease previews the creation or the edit of a lease. If a limit would hold it back, the report says so, and tells
 // what would happen once it has passed.
 func (c *Cluster) Lease(object *v1alpha1.NodeTaintLease, now time.Time) Report {
 	l := c.store(object.DeepCopy(), now)
-	at := latest(now, l.Start)
+	at := when.Later(now, l.Start)
 	r := Report{Kind: "NodeTaintLease", Name: l.Name, Start: l.Start, End: l.End, Carries: Carries(l.Spec.Taints, l.Spec.Cordon), Nodes: []string{}}
 	before := c.nodesAt(at, now)
 	if !l.Takes(at) {
@@ -88,10 +89,10 @@ func (c *Cluster) write(r *Report, l *lease.Lease, before []*ledger.Node, at tim
 
 func (r *Report) noteAbsent(exempt, missing []string) {
 	if len(exempt) > 0 {
-		r.Notes = append(r.Notes, "exempt, and left alone: "+screen.Some(exempt, 5))
+		r.Notes = append(r.Notes, "exempt, and left alone: "+phrase.Some(exempt, 5))
 	}
 	if len(missing) > 0 {
-		r.Obstacles = append(r.Obstacles, "no such node: "+screen.Some(missing, 5))
+		r.Obstacles = append(r.Obstacles, "no such node: "+phrase.Some(missing, 5))
 	}
 }
 

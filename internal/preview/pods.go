@@ -6,13 +6,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // Outcome is what becomes of a pod.
@@ -51,13 +52,13 @@ func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now 
 	fate, budgets := c.Home.FateOf(pod, h), c.budgetsOf(pod)
 	p := Pod{Namespace: pod.Namespace, Name: pod.Name, Node: node.Name, Outcome: Stays}
 	switch {
-	case fate.Outcome == drain.Ignored && isDaemon(pod):
+	case fate.Outcome == drain.Ignored && podkind.Daemon(pod):
 		p.Why = "belongs to a DaemonSet, which a Drain leaves"
 	case fate.Outcome == drain.Ignored:
 		p.Why = "is a mirror pod, a finished pod or a window's Job, and is not evicted"
 	case fate.Outcome == drain.Stays:
 		p.Why = "tolerates the taint for ever"
-	case !l.Keeps(latest(fate.Deadline, now)) && fate.Deadline.After(now):
+	case !l.Keeps(when.Later(fate.Deadline, now)) && fate.Deadline.After(now):
 		p.Why = "tolerates the taint for longer than the lease lasts"
 		return p
 	default:
@@ -66,7 +67,7 @@ func (c *Cluster) Judge(pod *corev1.Pod, node *ledger.Node, l *lease.Lease, now 
 	}
 	// Alone on the node, the pod waits for no other's turn, so what stands in its own way shows at once.
 	alone := drain.Input{Home: c.Home, Node: node, Leases: []*lease.Lease{l}, Pods: []*corev1.Pod{pod}, Budgets: map[types.UID]drain.Budgets{pod.UID: budgets}}
-	for _, blocker := range drain.Assess(alone, latest(fate.Deadline, now)).Reports[l.Name].Blockers {
+	for _, blocker := range drain.Assess(alone, when.Later(fate.Deadline, now)).Reports[l.Name].Blockers {
 		if blocker.Pod == "" {
 			continue
 		}
@@ -88,7 +89,7 @@ func manner(pod *corev1.Pod, mode v1alpha1.EvictionMode, budget string) (how, be
 		return "is deleted, whatever budget " + budget + " says", budget
 	case mode == v1alpha1.ModeImmediate:
 		return "is deleted", ""
-	case isDaemon(pod):
+	case podkind.Daemon(pod):
 		return "is deleted last, by the real NoExecute taint", ""
 	case drain.Workload(pod) == "":
 		return "is evicted, and nothing makes it again", budget
@@ -106,13 +107,8 @@ func (c *Cluster) empty(node *ledger.Node, l *lease.Lease, now time.Time, hasRef
 	var pods []Pod
 	for _, pod := range c.Pods[node.Name] {
 		p := c.Judge(pod, node, l, now)
-		p.Stranded = p.Outcome != Stays && drain.Workload(pod) != "" && !isDaemon(pod) && !hasRefuge(pod)
+		p.Stranded = p.Outcome != Stays && drain.Workload(pod) != "" && !podkind.Daemon(pod) && !hasRefuge(pod)
 		pods = append(pods, p)
 	}
 	return pods
-}
-
-func isDaemon(pod *corev1.Pod) bool {
-	owner := metav1.GetControllerOfNoCopy(pod)
-	return owner != nil && owner.Kind == "DaemonSet"
 }

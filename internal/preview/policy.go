@@ -10,7 +10,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // TaintPolicy previews the cluster's policy: what its rules would remove, and which leases its limit would hold back.
@@ -28,7 +28,7 @@ func (c *Cluster) TaintPolicy(object *v1alpha1.TaintPolicy, workloads []audit.Wo
 	r := Report{Kind: "TaintPolicy", Name: object.Name, Nodes: []string{}, Removals: c.removals(workloads, now)}
 	if most := object.Spec.MaxUnavailable; most != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("leases that evict or cordon may together hold %d of %s",
-			most.Of(len(c.Nodes)), screen.Count(len(c.Nodes), "node")))
+			most.Of(len(c.Nodes)), phrase.Count(len(c.Nodes), "node")))
 	}
 	if len(r.Removals) == 0 {
 		r.Notes = append(r.Notes, "its rules would remove nothing that is there now")

@@ -15,7 +15,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Pool previews a TolerationPolicy. Show it every pod, then ask for the report.
@@ -92,8 +92,8 @@ func (p *Pool) Report() Report {
 		}
 	}
 	r.Notes = []string{fmt.Sprintf("it selects %s and would change %d of them when they are next made; no running pod changes",
-		screen.Count(p.members, "pod"), p.changed)}
-	name := func(workloads sets.Set[string]) string { return screen.Some(sets.List(workloads), v1alpha1.MaxListed) }
+		phrase.Count(p.members, "pod"), p.changed)}
+	name := func(workloads sets.Set[string]) string { return phrase.Some(sets.List(workloads), v1alpha1.MaxListed) }
 	if len(p.stranded) > 0 {
 		r.Obstacles = append(r.Obstacles, "new pods of these members would find no node that they select and tolerate: "+name(p.stranded))
 	}

@@ -95,5 +95,3 @@ func Carries(taints v1alpha1.Taints, cordon bool) []string {
 	}
 	return names
 }
-
-func latest(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

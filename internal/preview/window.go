@@ -17,7 +17,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
+	"github.com/taintkeeper/taintkeeper/internal/when"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Window previews the next opening of a window. Each node's pods are judged as if its turn came first, since nobody
@@ -31,7 +32,7 @@ func (c *Cluster) Window(object *v1alpha1.MaintenanceWindow, now time.Time) Repo
 		return r
 	}
 	r.Start, r.End = opening.Start, opening.End
-	at := latest(now, opening.Start)
+	at := when.Later(now, opening.Start)
 	before := c.nodesAt(at, now)
 	refuges := placement.NewIndex(before)
 	for _, turn := range turns(&r, w, before) {
@@ -95,9 +96,9 @@ func turns(r *Report, w *rollout.Window, all []*ledger.Node) []*rollout.Node {
 	}
 	slices.SortFunc(selected, w.CompareTurns)
 	r.Notes = append(r.Notes, fmt.Sprintf("in that order, %s at a time; the work ends by doneWhen: %s",
-		screen.Count(w.Limit(len(selected)+len(exempt)+len(finished)), "node"), w.Spec.Work.DoneWhen))
+		phrase.Count(w.Limit(len(selected)+len(exempt)+len(finished)), "node"), w.Spec.Work.DoneWhen))
 	if len(finished) > 0 {
-		r.Notes = append(r.Notes, "done already in the run that is under way: "+screen.Some(finished, 5))
+		r.Notes = append(r.Notes, "done already in the run that is under way: "+phrase.Some(finished, 5))
 	}
 	r.noteAbsent(exempt, sets.List(missing))
 	return selected

@@ -7,8 +7,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Input is all that a decision about one window reads.
@@ -120,7 +120,7 @@ func Decide(in Input) Plan {
 
 func (d *decision) wakeAt(moment time.Time) {
 	if moment.After(d.Now) {
-		d.wake = lease.Sooner(d.wake, moment)
+		d.wake = when.Sooner(d.wake, moment)
 	}
 }
 

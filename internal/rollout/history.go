@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // maxNamed caps the names in one message.
@@ -72,7 +72,7 @@ func (d *decision) closed(r *run) *v1alpha1.RunReport {
 		return nil
 	}
 	draining := slices.ContainsFunc(d.turns, func(t *Turn) bool { return t.Stage == v1alpha1.StageDraining })
-	entry := report(start, lease.Sooner(end, d.Now), v1alpha1.RunIncomplete, "Closed with "+r.progress())
+	entry := report(start, when.Sooner(end, d.Now), v1alpha1.RunIncomplete, "Closed with "+r.progress())
 	switch {
 	case r.ended != nil || !r.end.Before(start) || r.start.After(end):
 		return nil

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/lease"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Schedule is a window's openings, less its blackouts.
@@ -96,7 +96,7 @@ func (s *Schedule) At(now time.Time) (Opening, bool) {
 		opening.Start = Latest(opening.Start, s.blackouts[i-1].End)
 	}
 	if i < len(s.blackouts) {
-		opening.End = lease.Sooner(opening.End, s.blackouts[i].Start)
+		opening.End = when.Sooner(opening.End, s.blackouts[i].Start)
 	}
 	return opening, true
 }
@@ -155,13 +155,13 @@ func (s *Schedule) blackoutsOver(now time.Time) int {
 func (s *Schedule) NextChange(now time.Time) time.Time {
 	change := s.next(now)
 	if scheduled := s.scheduledAt(now); !scheduled.IsZero() {
-		change = lease.Sooner(change, scheduled.Add(s.duration))
+		change = when.Sooner(change, scheduled.Add(s.duration))
 	}
 	if b, dark := s.BlackoutAt(now); dark {
-		return lease.Sooner(change, b.End)
+		return when.Sooner(change, b.End)
 	}
 	if i := s.blackoutsOver(now); i < len(s.blackouts) {
-		return lease.Sooner(change, s.blackouts[i].Start)
+		return when.Sooner(change, s.blackouts[i].Start)
 	}
 	return change
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
@@ -19,16 +18,6 @@ func TestTextSpellsOutControlsAndKeepsLanguages(t *testing.T) {
 	} {
 		if got := Text(text); got != want {
 			t.Errorf("%q: got %q", text, got)
-		}
-	}
-}
-
-func TestSpanIsShortAndNear(t *testing.T) {
-	for length, want := range map[time.Duration]string{
-		-time.Hour: "0s", 150 * time.Second: "2m30s", time.Hour - time.Second: "1h", 90 * time.Minute: "1h30m", 50 * time.Hour: "2d2h",
-	} {
-		if got := Span(length); got != want {
-			t.Errorf("%s: got %s", length, got)
 		}
 	}
 }

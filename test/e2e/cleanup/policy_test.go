@@ -51,7 +51,7 @@ var _ = Describe("A TaintPolicy", func() {
 
 	It("from the sample is in progress until the operator has seen it, and then Ready and quiet through a restart", func(ctx SpecContext) {
 		env.Operator.Kill()
-		must(env.Kubectl(ctx, "create", "-f", "config/samples/taintpolicy.yaml"))
+		suite.Must(env.Kubectl(ctx, "create", "-f", "config/samples/taintpolicy.yaml"))
 		policy := newPolicy(v1alpha1.TaintPolicySpec{})
 		env.CreateNodes(ctx, "worker", 1)
 		env.Create(ctx, fixture.Pod(env.Namespace, "bare", fixture.Tolerating(orphan)))
@@ -60,7 +60,7 @@ var _ = Describe("A TaintPolicy", func() {
 		Eventually(ctx, env.KStatus(policy)).Should(Equal(suite.Current))
 		Expect(status(ctx)).To(HaveField("TotalFindings", BeEquivalentTo(1)))
 
-		settled := must(suite.Live(env, policy)(ctx))
+		settled := suite.Must(suite.Live(env, policy)(ctx))
 		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		Eventually(ctx, metric("audit_timestamp_seconds")).ShouldNot(BeZero())
 		Consistently(ctx, suite.Live(env, policy)).WithTimeout(time.Second).Should(HaveField("ResourceVersion", settled.ResourceVersion))

@@ -19,6 +19,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/scan"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 func manifest(text string) *unstructured.Unstructured {
@@ -60,7 +61,7 @@ func createForeign(ctx context.Context, manifests ...string) {
 		})
 	}
 	options.MaxTime = time.Minute
-	must(envtest.InstallCRDs(env.Config, options))
+	suite.Must(envtest.InstallCRDs(env.Config, options))
 	for _, object := range objects {
 		Eventually(func() error { return env.Client.Create(ctx, object) }).Should(Succeed())
 		DeferCleanup(func(ctx context.Context) { env.Delete(ctx, object) })
@@ -133,9 +134,9 @@ var _ = Describe("The reader, as the plugin uses it", func() {
 	It("gives a user who may only read nodes and workloads the findings that it can be sure of", func(ctx SpecContext) {
 		env.Create(ctx, deploymentWith("web", 0, orphan, "gpu=True"))
 		env.CreateNodes(ctx, "gpu", 1, fixture.Tainted("gpu=true:NoSchedule"))
-		must(env.Kubectl(ctx, "create", "clusterrole", "viewer", "--verb=list", "--resource=nodes,pods,deployments,statefulsets,daemonsets,cronjobs"))
-		must(env.Kubectl(ctx, "create", "clusterrolebinding", "viewer", "--clusterrole=viewer", "--user=viewer"))
-		viewer := must(scan.New(must(env.UserConfig("viewer")), cluster.OperatorNamespace, cluster.WorkNamespace))
+		suite.Must(env.Kubectl(ctx, "create", "clusterrole", "viewer", "--verb=list", "--resource=nodes,pods,deployments,statefulsets,daemonsets,cronjobs"))
+		suite.Must(env.Kubectl(ctx, "create", "clusterrolebinding", "viewer", "--clusterrole=viewer", "--user=viewer"))
+		viewer := suite.Must(scan.New(suite.Must(env.UserConfig("viewer")), cluster.OperatorNamespace, cluster.WorkNamespace))
 		var snapshot scan.Snapshot
 		Eventually(func() (err error) { snapshot, err = viewer.Cluster(ctx); return err }).Should(Succeed())
 		Expect(snapshot.Gaps).To(ContainElement(MatchError(ContainSubstring("nodetaintleases"))))

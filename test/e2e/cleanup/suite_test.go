@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
-	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -88,15 +87,9 @@ func found(check audit.Check) suite.Getter[float64] {
 
 func reader() *scan.Reader {
 	GinkgoHelper()
-	return must(scan.New(env.Config, cluster.OperatorNamespace, cluster.WorkNamespace))
+	return suite.Must(scan.New(env.Config, cluster.OperatorNamespace, cluster.WorkNamespace))
 }
 
 func agesConfigMap() *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}}
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }

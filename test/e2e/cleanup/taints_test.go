@@ -32,7 +32,7 @@ func editWorker(ctx context.Context, options ...fixture.NodeOption) time.Time {
 func removalOf(ctx context.Context, nodes *fixture.History[*corev1.Node], taint string) time.Time {
 	GinkgoHelper()
 	Eventually(ctx, env.Taints("worker-1")).ShouldNot(ContainElement(taint))
-	version := must(env.Node("worker-1")(ctx)).ResourceVersion
+	version := suite.Must(env.Node("worker-1")(ctx)).ResourceVersion
 	suite.Await(ctx, nodes, func(c fixture.Change[*corev1.Node]) bool { return c.Object.ResourceVersion == version })
 	var went time.Time
 	had := false
@@ -76,7 +76,7 @@ var _ = Describe("Stale taints", func() {
 		Eventually(ctx, storedAges).Should(HaveKey(old))
 		Eventually(ctx, found(audit.UnownedTaint)).Should(BeEquivalentTo(1))
 
-		snapshot := must(reader().Cluster(ctx))
+		snapshot := suite.Must(reader().Cluster(ctx))
 		Expect(snapshot.Gaps).To(BeEmpty())
 		owners := map[string]string{}
 		for _, item := range audit.New(snapshot.Cluster, time.Now()).Inventory(snapshot.Nodes[0]) {
@@ -113,7 +113,7 @@ var _ = Describe("Stale taints", func() {
 		Expect(went).To(BeTemporally(">=", added.Add(10*time.Second)))
 		Expect(went).To(BeTemporally("<", rewritten.Add(10*time.Second)))
 		Expect(env.Taints("worker-1")(ctx)).To(ConsistOf("unnamed:NoSchedule", "later:NoSchedule"))
-		Eventually(ctx, env.Events(must(env.Node("worker-1")(ctx)))).Should(ContainElement(HaveField("Reason", "StaleTaintRemoved")))
+		Eventually(ctx, env.Events(suite.Must(env.Node("worker-1")(ctx)))).Should(ContainElement(HaveField("Reason", "StaleTaintRemoved")))
 		Eventually(ctx, metric("cleanups_total", "kind=taint")).Should(BeEquivalentTo(1))
 		Eventually(ctx, metric("taint_changes_total", "node=worker-1", "source=cleanup")).Should(BeEquivalentTo(1))
 		Eventually(ctx, metric("node_taints", "node=worker-1")).Should(BeEquivalentTo(2))

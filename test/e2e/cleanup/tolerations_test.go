@@ -25,8 +25,8 @@ const orphan = "old-pool:NoSchedule"
 func allowEdits(ctx context.Context) {
 	GinkgoHelper()
 	const component = "config/components/workload-edits"
-	must(env.Kubectl(ctx, "apply", "--validate=false", "-k", component))
-	DeferCleanup(func(ctx context.Context) { must(env.Kubectl(ctx, "delete", "--wait=false", "-k", component)) })
+	suite.Must(env.Kubectl(ctx, "apply", "--validate=false", "-k", component))
+	DeferCleanup(func(ctx context.Context) { suite.Must(env.Kubectl(ctx, "delete", "--wait=false", "-k", component)) })
 }
 
 // tolerationsOf reads a workload's tolerations, each as audit.Describe writes it.
@@ -74,7 +74,7 @@ var _ = Describe("Orphaned tolerations", func() {
 		Expect(metric("cleanups_total", "kind=toleration")(ctx)).To(BeNumerically(">=", 1))
 
 		By("putting it back from the record, which is then respected")
-		record := must(removal.Read(must(suite.Live(env, plain)(ctx))))
+		record := suite.Must(removal.Read(suite.Must(suite.Live(env, plain)(ctx))))
 		Expect(record.Tolerations).To(ConsistOf(fixture.Toleration(orphan)))
 		env.Edit(ctx, plain, func() {
 			plain.Spec.Template.Spec.Tolerations = append(plain.Spec.Template.Spec.Tolerations, record.Tolerations...)
@@ -151,7 +151,7 @@ var _ = Describe("Orphaned tolerations", func() {
 		env.Edit(ctx, policy, func() { policy.Spec.OrphanedTolerations[0].OlderThan = "3s" })
 
 		Eventually(ctx, tolerationsOf(web)).Should(BeEmpty())
-		Expect(must(removal.Read(must(suite.Live(env, web)(ctx)))).Time).To(BeTemporally(">=", lastMatched.Add(3*time.Second)))
+		Expect(suite.Must(removal.Read(suite.Must(suite.Live(env, web)(ctx)))).Time).To(BeTemporally(">=", lastMatched.Add(3*time.Second)))
 	})
 
 	It("do not get an old age back after the stored ages were unreadable for a while", func(ctx SpecContext) {

@@ -1,4 +1,5 @@
-package screen
+// Package phrase words numbers, lists and times for messages.
+package phrase
 
 import (
 	"fmt"
