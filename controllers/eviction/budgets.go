@@ -85,9 +85,11 @@ func (e *Evictor) budgetChanged(before, after *policyv1.PodDisruptionBudget) {
 	if after != nil {
 		budget = drain.NewBudget(after)
 	}
-	for node := range e.budgets.set(client.ObjectKeyFromObject(cmp.Or(after, before)), budget) {
+	key := client.ObjectKeyFromObject(cmp.Or(after, before))
+	for node := range e.budgets.set(key, budget) {
 		e.changed.Send(node)
 	}
+	e.traffic.budgetWritten(key.String())
 	if after != nil && (before == nil || before.UID != after.UID || before.Generation != after.Generation) {
 		e.wakeNodesUnder(budget)
 	}

@@ -13,8 +13,7 @@ const (
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
-	// budgetTurn is the longest that a request keeps its budget's next one waiting. By then it has either spent from the
-	// budget, or collided with the controller manager and is sleeping in the API server.
+	// budgetTurn is the longest that a request keeps its budget's next one waiting, should the watch not show its write.
 	budgetTurn = 25 * time.Millisecond
 )
 
@@ -33,10 +32,14 @@ type gate struct {
 	stay         time.Duration
 }
 
+func budgetGate(budget string) gate { return gate{budget: budget, places: 1, stay: budgetTurn} }
+
 // lane is the state of a gate that is in use.
 type lane struct {
 	taken   int
 	waiting []*request
+	// dismiss takes its place from the request that was sent last.
+	dismiss func()
 }
 
 type request struct {
@@ -50,7 +53,7 @@ func newTraffic() *traffic { return &traffic{lanes: map[gate]*lane{}} }
 // enqueue has send run in the background when its turn comes. The budget is "" for a request that spends none.
 func (t *traffic) enqueue(node, budget string, send func()) {
 	gates := []gate{
-		{budget: budget, places: 1, stay: budgetTurn},
+		budgetGate(budget),
 		{node: node, places: maxPerNode, stay: slowRequest},
 		{places: maxInFlight, stay: slowRequest},
 	}
@@ -76,16 +79,36 @@ func (t *traffic) advance(r *request) {
 		}
 		l.taken++
 	}
-	go t.run(r)
+	t.start(r)
 }
 
-func (t *traffic) run(r *request) {
+func (t *traffic) start(r *request) {
+	var finish []func()
 	for _, g := range r.gates {
 		leave := sync.OnceFunc(func() { t.leave(g) })
-		defer leave()
-		defer time.AfterFunc(g.stay, leave).Stop()
+		timer := time.AfterFunc(g.stay, leave)
+		finish, t.lanes[g].dismiss = append(finish, func() { timer.Stop(); leave() }), leave
 	}
-	r.send()
+	go func() {
+		r.send()
+		for _, done := range finish {
+			done()
+		}
+	}()
+}
+
+// budgetWritten lets the budget's next request go. The last one has now either spent from the budget or collided,
+// and the rest of its time is spent on the pod.
+func (t *traffic) budgetWritten(budget string) {
+	var dismiss func()
+	t.mu.Lock()
+	if l := t.lanes[budgetGate(budget)]; l != nil {
+		dismiss = l.dismiss
+	}
+	t.mu.Unlock()
+	if dismiss != nil {
+		dismiss()
+	}
 }
 
 // leave gives a place to whoever has waited longest for it.

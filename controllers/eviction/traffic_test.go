@@ -83,3 +83,18 @@ func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
 		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight)
 	}
 }
+
+func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
+		defer close(reply)
+		for range cap(sent) {
+			traffic.enqueue("node", "a", func() { sent <- struct{}{}; <-reply })
+		}
+		traffic.budgetWritten("b")
+		traffic.budgetWritten("a")
+		if synctest.Wait(); len(sent) != 2 {
+			t.Errorf("%d requests were sent, want 2", len(sent))
+		}
+	})
+}

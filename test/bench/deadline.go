@@ -72,7 +72,6 @@ func runDeadline(ctx context.Context, b *bench) error {
 		return contender{r, turn.run}
 	}
 	return b.compare(ctx,
-		turn("plain NoExecute", stock, plainNoExecute, nil),
 		turn("plain NoExecute", stock, plainNoExecute, (*trial).RestartControllerManager),
 		turn("floor", floor, evictOnTime, nil),
 		turn("lease", ours, emptyByLease(v1alpha1.ModeStaged), nil),
