@@ -27,7 +27,7 @@ func (b *bench) punctuality(label string, r role, restart func(*trial, context.C
 		label += ", restarted"
 	}
 	p := punctuality{
-		spread: max(b.size(30), 4), restart: restart,
+		spread: min(max(b.size(30), 4), 30), restart: restart,
 		p99: b.row(label+": late, p99", milliseconds), earliest: b.row(label+": late, least", milliseconds),
 	}
 	if r == ours {

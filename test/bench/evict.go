@@ -4,6 +4,7 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -34,6 +35,7 @@ func runEvict(ctx context.Context, b *bench) error {
 		{stock, turn(drains, kubectlDrain)},
 		{stock, turn(b.row("plain NoExecute", seconds).beside(drains), plainNoExecute)},
 		{floor, turn(b.row("floor", seconds).beside(drains), evictAll)},
+		{floor, turn(b.row("floor, deleting", seconds).beside(drains), deleteAll)},
 	}
 	for _, mode := range []v1alpha1.EvictionMode{v1alpha1.ModeStaged, v1alpha1.ModeDrain, v1alpha1.ModeImmediate} {
 		r := b.row("lease, "+string(mode), seconds).fasterThan(drains, 4).over(nodeCount, podCount)
@@ -47,4 +49,13 @@ func evictAll(ctx context.Context, t *trial, nodes []string, pods []*corev1.Pod)
 		return err
 	}
 	return fixture.EachAtMost(ctx, evictionsInFlight, pods, t.evict)
+}
+
+func deleteAll(ctx context.Context, t *trial, nodes []string, pods []*corev1.Pod) error {
+	if err := t.setTaints(ctx, nodes, noExecute); err != nil {
+		return err
+	}
+	return fixture.EachAtMost(ctx, evictionsInFlight, pods, func(ctx context.Context, pod *corev1.Pod) error {
+		return client.IgnoreNotFound(t.Client.Delete(ctx, pod))
+	})
 }

@@ -43,6 +43,7 @@ var workloads = []workload{
 	{name: "many-leases", onRequest: true, run: manyLeases.run},
 	{name: "busy-nodes", onRequest: true, run: busyNodes.run},
 	{name: "one-budget", onRequest: true, run: oneBudget.run},
+	{name: "tight-budget", onRequest: true, run: tightBudget.run},
 	// At its stock 20 requests a second, the controller manager would spend minutes on the budgets before each turn.
 	{name: "many-budgets", onRequest: true, run: manyBudgets.run, controllerManagerArgs: []string{"--kube-api-qps=1000"}},
 	{name: "wide-drain", onRequest: true, run: wideDrain.run},

@@ -43,14 +43,16 @@ func (t *trial) timePlugin(ctx context.Context, nodes []string) error {
 	}
 	defer os.RemoveAll(dir)
 	manifests, leaseFile, repository := 5*len(nodes), filepath.Join(dir, "lease.yaml"), filepath.Join(dir, "apps")
+	// The targets are for 1,000 nodes, and grow with the cluster.
+	scale := max(float64(len(nodes))/1000, 1)
 	get := b.row("kubectl get nodes,pods -A -o json", seconds)
 	calls := []pluginCall{
-		{b.row("list", seconds).atMost(1), []string{"list"}, "dedicated=gpu:NoSchedule"},
-		{b.row("explain a Pending pod", seconds).atMost(1), []string{"explain", "-n", "team-0", "pod/pending"}, "taints close every node"},
-		{b.row("explain a running pod", seconds).atMost(1), []string{"explain", "-n", "team-0", "pod/pod-0"}, "will evict it"},
-		{b.row("plan a drain of 10 nodes", seconds).atMost(1), []string{"plan", "-f", leaseFile}, fmt.Sprint(b.size(10)*podsPerNode, " would go")},
+		{b.row("list", seconds).atMost(scale), []string{"list"}, "dedicated=gpu:NoSchedule"},
+		{b.row("explain a Pending pod", seconds).atMost(scale), []string{"explain", "-n", "team-0", "pod/pending"}, "taints close every node"},
+		{b.row("explain a running pod", seconds).atMost(scale), []string{"explain", "-n", "team-0", "pod/pod-0"}, "will evict it"},
+		{b.row("plan a drain of 10 nodes", seconds).atMost(scale), []string{"plan", "-f", leaseFile}, fmt.Sprint(b.size(10)*podsPerNode, " would go")},
 		{b.row("audit", seconds).fasterThan(get, 2), []string{"audit", "--fail-on", "never"}, "[pending-on-taints]"},
-		{b.row(fmt.Sprintf("audit -f, %d manifests", manifests), seconds).atMost(2 * float64(manifests) / 5000), []string{"audit", "-f", repository, "--offline", "--fail-on", "never"}, fmt.Sprint("--fix can mend ", (manifests+99)/100, ".")},
+		{b.row(fmt.Sprintf("audit -f, %d manifests", manifests), seconds).atMost(2 * scale), []string{"audit", "-f", repository, "--offline", "--fail-on", "never"}, fmt.Sprint("--fix can mend ", (manifests+99)/100, ".")},
 	}
 	lease := drainLease("rack", v1alpha1.ModeDrain, nodes[:b.size(10)]...)
 	lease.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))

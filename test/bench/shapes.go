@@ -32,6 +32,7 @@ var (
 		stock: taintBusyNodes(kubectlTainter), floor: taintBusyNodes(floorTainter), ours: taintBusyNodes(leaseTainter),
 	}
 	oneBudget   = emptying(200, "%d pods under one budget", podsUnderOneBudget)
+	tightBudget = emptying(200, "%d replicas, a tenth at a time", replicasUnderTightBudget)
 	manyBudgets = emptying(2000, "%d budgets of one pod", podsWithBudgetEach)
 	wideDrain   = shape{
 		size: 1500, label: "%d nodes of two pods",

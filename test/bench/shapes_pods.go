@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,7 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// A podScene creates nodes with pods on them, for a shape of size n. Its budgets allow every pod to go.
+// A podScene creates nodes with pods on them, for a shape of size n.
 type podScene func(ctx context.Context, t *trial, n int) (nodes []string, pods []*corev1.Pod, err error)
 
 // emptying is the shape in which kubectl drain and a lease empty the scene's nodes.
@@ -42,6 +44,7 @@ func twoPodsEach(ctx context.Context, t *trial, n int) ([]string, []*corev1.Pod,
 	return nodes, pods, err
 }
 
+// podsUnderOneBudget has a budget that allows them all to go.
 func podsUnderOneBudget(ctx context.Context, t *trial, n int) ([]string, []*corev1.Pod, error) {
 	nodes, err := t.createWorkers(ctx, 10)
 	if err != nil {
@@ -52,6 +55,28 @@ func podsUnderOneBudget(ctx context.Context, t *trial, n int) ([]string, []*core
 		return nil, nil, err
 	}
 	return nodes, pods, fixture.Deploy(ctx, t.Client, fixture.Budget(namespace, "app", fixture.MinAvailable(0)))
+}
+
+// replicasUnderTightBudget has a Deployment whose pods are replaced on the spare nodes, and are ready after 1 s.
+func replicasUnderTightBudget(ctx context.Context, t *trial, n int) ([]string, []*corev1.Pod, error) {
+	nodes, err := t.createWorkers(ctx, 10)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := fixture.Deploy(ctx, t.Client, fixture.Namespace(namespace),
+		fixture.Deployment(namespace, "web", n, fixture.Preferring(nodes...), fixture.ReadyAfter(time.Second)),
+		fixture.Budget(namespace, "web", fixture.MaxUnavailable(max(n/10, 1)))); err != nil {
+		return nil, nil, err
+	}
+	var list corev1.PodList
+	err = t.Client.List(ctx, &list, client.InNamespace(namespace))
+	var pods []*corev1.Pod
+	for i, pod := range list.Items {
+		if slices.Contains(nodes, pod.Spec.NodeName) {
+			pods = append(pods, &list.Items[i])
+		}
+	}
+	return nodes, pods, err
 }
 
 // podsWithBudgetEach spreads the budgets over namespaces, as teams do. For each eviction, the API server reads all of its namespace's.
