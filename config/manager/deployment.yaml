@@ -66,7 +66,7 @@ spec:
           requests:
             cpu: 20m
             memory: 64Mi
-          # Memory follows the nodes and pods that are being emptied. This covers a third of the largest cluster at once.
+          # Memory follows the nodes and pods that are being emptied. A drain of 1,500 nodes at once needs hundreds of MiB.
           limits:
             memory: 1Gi
         ports:

@@ -32,11 +32,11 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 	if !s.request(uid) {
 		return
 	}
-	budget := ""
+	by := route{lease: queued.Lease.Name, node: s.node}
 	if !queued.Delete {
-		budget = queued.Budgets.String()
+		by.budget = queued.Budgets.String()
 	}
-	e.traffic.enqueue(s.node, budget, func() {
+	e.traffic.enqueue(by, func() {
 		removal, due := e.stillDue(s, uid)
 		if !due {
 			s.withdraw(uid)

@@ -10,6 +10,8 @@ const (
 	maxInFlight = 32
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
 	maxPerNode = 16
+	// maxPerBudget keeps an app whose evictions hang from taking every place.
+	maxPerBudget = maxInFlight / 2
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
@@ -25,14 +27,17 @@ type traffic struct {
 	lanes map[gate]*lane
 }
 
+// route says what a request shares with others. The budget is "" for one that spends none.
+type route struct{ lease, node, budget string }
+
 // gate lets a number of requests through. Each gives up its place when it ends, or once it has been on its way for stay.
 type gate struct {
-	node, budget string
-	places       int
-	stay         time.Duration
+	route
+	places int
+	stay   time.Duration
 }
 
-func budgetGate(budget string) gate { return gate{budget: budget, places: 1, stay: budgetTurn} }
+func budgetGate(budget string) gate { return gate{route{budget: budget}, 1, budgetTurn} }
 
 // lane is the state of a gate that is in use.
 type lane struct {
@@ -50,16 +55,17 @@ type request struct {
 
 func newTraffic() *traffic { return &traffic{lanes: map[gate]*lane{}} }
 
-// enqueue has send run in the background when its turn comes. The budget is "" for a request that spends none.
-func (t *traffic) enqueue(node, budget string, send func()) {
-	gates := []gate{
-		budgetGate(budget),
-		{node: node, places: maxPerNode, stay: slowRequest},
-		{places: maxInFlight, stay: slowRequest},
+// enqueue has send run in the background when its turn comes.
+func (t *traffic) enqueue(by route, send func()) {
+	var gates []gate
+	if by.budget != "" {
+		gates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
 	}
-	if budget == "" {
-		gates = gates[1:]
-	}
+	gates = append(gates,
+		gate{route{node: by.node}, maxPerNode, slowRequest},
+		// A wide lease's backlog waits here, so that another lease's request does not queue behind it at the last gate.
+		gate{route{lease: by.lease}, maxInFlight, slowRequest},
+		gate{route{}, maxInFlight, slowRequest})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.advance(&request{gates: gates, send: send})

@@ -1,8 +1,8 @@
 package eviction
 
 import (
-	"runtime"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -28,7 +28,7 @@ func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak 
 		traffic, began := newTraffic(), time.Now()
 		for i, budget := range budgets {
 			group.Add(1)
-			traffic.enqueue(fmt.Sprint("node-", i%nodes), budget, func() {
+			traffic.enqueue(route{"lease", fmt.Sprint("node-", i%nodes), budget}, func() {
 				defer group.Done()
 				count(1)
 				<-time.After(each)
@@ -77,7 +77,7 @@ func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
 	traffic, before, done := newTraffic(), runtime.NumGoroutine(), make(chan struct{})
 	defer close(done)
 	for i := range 10_000 {
-		traffic.enqueue(fmt.Sprint("node-", i%100), "", func() { <-done })
+		traffic.enqueue(route{"lease", fmt.Sprint("node-", i%100), ""}, func() { <-done })
 	}
 	if added := runtime.NumGoroutine() - before; added > 1000 {
 		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight)
@@ -89,7 +89,7 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
 		defer close(reply)
 		for range cap(sent) {
-			traffic.enqueue("node", "a", func() { sent <- struct{}{}; <-reply })
+			traffic.enqueue(route{"lease", "node", "a"}, func() { sent <- struct{}{}; <-reply })
 		}
 		traffic.budgetWritten("b")
 		traffic.budgetWritten("a")
@@ -97,4 +97,27 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 			t.Errorf("%d requests were sent, want 2", len(sent))
 		}
 	})
+}
+
+func TestABacklogDoesNotDelayAnotherLease(t *testing.T) {
+	const quick = 10 * time.Millisecond
+	for name, backlog := range map[string]struct {
+		budget string
+		each   time.Duration
+	}{"of a wide drain": {"", quick}, "of an app whose evictions hang": {"a", time.Minute}} {
+		synctest.Test(t, func(t *testing.T) {
+			var group sync.WaitGroup
+			defer group.Wait()
+			traffic, sent := newTraffic(), make(chan time.Time)
+			for i := range 10_000 {
+				group.Add(1)
+				traffic.enqueue(route{"wide", fmt.Sprint("node-", i%500), backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
+			}
+			asked := <-time.After(time.Second)
+			traffic.enqueue(route{"urgent", "other", ""}, func() { sent <- time.Now() })
+			if waited := (<-sent).Sub(asked); waited > quick {
+				t.Errorf("a request waited %v behind the backlog %s", waited, name)
+			}
+		})
+	}
 }

@@ -27,8 +27,8 @@ import (
 // +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
 
 const (
-	// workers bounds the node writes in flight.
-	workers = 32
+	// workers bounds the node writes in flight. Twice as many are no faster, and make the API server drop node watchers.
+	workers = 16
 	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
 	longestDelay = time.Minute
 )

@@ -4,6 +4,7 @@ package slots
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -103,14 +104,12 @@ func (g *Guard) foresaw(before, after *ledger.Node) bool {
 }
 
 // Reconcile judges every lease afresh.
-func (g *Guard) Reconcile(ctx context.Context, _ ctrl.Request) (_ ctrl.Result, err error) {
+func (g *Guard) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
 	if !g.tookOver {
-		if g.tookOver, err = g.seesEveryHold(ctx); err != nil {
-			return ctrl.Result{}, err
+		if err := g.checkView(ctx); err != nil {
+			return ctrl.Result{}, fmt.Errorf("granting no slot yet: %w", err)
 		}
-	}
-	if !g.tookOver {
-		return ctrl.Result{RequeueAfter: takeoverCheck}, nil
+		g.tookOver = true
 	}
 	return wake.At(g.judge()), nil
 }

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/taintkeeper/taintkeeper/internal/removal"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
+	"github.com/taintkeeper/taintkeeper/internal/removal"
 )
 
 // Workload is the little that the audit reads of a workload or a pod.

@@ -9,9 +9,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
 	"github.com/taintkeeper/taintkeeper/internal/when"
-	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // Outcome is what a hold means for a pod in the end.

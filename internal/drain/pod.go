@@ -8,8 +8,8 @@ import (
 	"k8s.io/component-helpers/storage/ephemeral"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/when"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/when"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // leaver is a pod that a hold wants gone.

@@ -11,10 +11,10 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
-	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // PodReport explains a pod. It has Pending while the pod has no node, and Placed from then on, unless it has finished.

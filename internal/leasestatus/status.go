@@ -12,8 +12,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
-	"github.com/taintkeeper/taintkeeper/internal/when"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Input is a lease with all that is known about it.

@@ -7,8 +7,8 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/taintkeeper/taintkeeper/internal/manifest"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 // fix mends what it can, and returns the findings that are left.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/calendar"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/explain"
 	"github.com/taintkeeper/taintkeeper/internal/inventory"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fewBarriers is how many taints an explanation goes into without -o wide.

@@ -12,8 +12,8 @@ import (
 	yaml "go.yaml.in/yaml/v2"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 // The output formats, beside the default.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 // overview is every lease and window, and the policy or nil.

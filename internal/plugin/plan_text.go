@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // fewPods is how many pods of each outcome are listed without -o wide.

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 // liveDetails keeps a redrawn block inside a terminal of 24 lines.

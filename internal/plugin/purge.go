@@ -24,11 +24,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/ages"
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/purge"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) purge() *cobra.Command {

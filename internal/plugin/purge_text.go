@@ -6,9 +6,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/purge"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 func (a *app) printPurge(objects []client.Object, nodes []purge.Node) {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/screen"
 	"github.com/taintkeeper/taintkeeper/internal/phrase"
+	"github.com/taintkeeper/taintkeeper/internal/screen"
 )
 
 func (a *app) release() *cobra.Command {

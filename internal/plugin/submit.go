@@ -15,9 +15,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/gitops"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/manifest"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
 	"github.com/taintkeeper/taintkeeper/internal/screen"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // submit creates the lease, or with --dry-run shows it, and then calls await.

@@ -12,8 +12,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/taint"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
+	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
 // defaultFailoverSeconds is what the API server gives a pod that says nothing about failoverKeys.

@@ -15,9 +15,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/when"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Lease previews the creation or the edit of a lease. If a limit would hold it back, the report says so, and tells

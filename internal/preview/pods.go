@@ -12,8 +12,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/when"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // Outcome is what becomes of a pod.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/pool"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Pool previews a TolerationPolicy. Show it every pod, then ask for the report.

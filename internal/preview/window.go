@@ -14,11 +14,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
 	"github.com/taintkeeper/taintkeeper/internal/when"
-	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // Window previews the next opening of a window. Each node's pods are judged as if its turn came first, since nobody

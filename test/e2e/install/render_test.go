@@ -162,13 +162,13 @@ var _ = Describe("The chart", func() {
 	It("puts values in the pod, as text", func(ctx SpecContext) {
 		digest := "sha256:" + strings.Repeat("a", 64)
 		pod := podOf(run(template(ctx, "--set-literal", `prometheus.url=http://a: {{ b }} #"c`, "--set", "extraArgs={--zap-log-level=debug}",
-			"--set", "image.tag=custom,image.digest="+digest+",resources.limits.memory=1Gi,podAnnotations.team=ops")))
+			"--set", "image.tag=custom,image.digest="+digest+",resources.limits.memory=2Gi,podAnnotations.team=ops")))
 		Expect(pod.Annotations).To(HaveKeyWithValue("team", "ops"))
 		container := pod.Spec.Containers[0]
 		Expect(container.Image).To(Equal(registry + "/taintkeeper:custom@" + digest))
 		Expect(container.Env).To(ContainElement(corev1.EnvVar{Name: "PROMETHEUS_URL", Value: `http://a: {{ b }} #"c`}))
 		Expect(container.Args).To(ContainElements("--leader-elect", "--zap-log-level=debug"))
-		Expect(container.Resources.Limits.Memory().String()).To(Equal("1Gi"))
+		Expect(container.Resources.Limits.Memory().String()).To(Equal("2Gi"))
 	})
 
 	DescribeTable("refuses, by its name,", func(ctx SpecContext, name, value string) {
