@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -32,6 +33,8 @@ type store struct {
 	empty bool
 	// behind is true if the ages in memory have changed since they were saved.
 	behind bool
+	// checked is the resourceVersion that was last found readable. A save replaces no other.
+	checked string
 	// next is the earliest time of the next attempt to load or save.
 	next    time.Time
 	failure error
@@ -76,9 +79,11 @@ func (s *store) fail(ctx context.Context, err error) {
 
 // agesReadable checks that nobody has damaged the stored ages, or written them in a newer format, since they were loaded.
 func (c *Cleaner) agesReadable(ctx context.Context) bool {
-	if _, err := c.reader.Ages(ctx); err != nil {
+	stored, err := c.reader.Ages(ctx)
+	if err != nil {
 		c.store.unload(ctx, err)
 	}
+	c.store.checked = stored.ResourceVersion
 	return c.store.loaded
 }
 
@@ -122,8 +127,12 @@ func (c *Cleaner) writeAges(ctx context.Context) {
 		if !c.agesReadable(ctx) {
 			return
 		}
-		err = c.client.Apply(ctx, corev1ac.ConfigMap(ages.ConfigMapName, c.Home.Namespace).
+		err = c.client.Apply(ctx, corev1ac.ConfigMap(ages.ConfigMapName, c.Home.Namespace).WithResourceVersion(s.checked).
 			WithData(stored.Data).WithBinaryData(stored.BinaryData), client.ForceOwnership)
+	}
+	if apierrors.IsConflict(err) {
+		s.next = time.Now() // The next pass reads what was written meanwhile.
+		return
 	}
 	if err != nil {
 		s.fail(ctx, fmt.Errorf("writing ConfigMap %s/%s: %w", c.Home.Namespace, ages.ConfigMapName, err))

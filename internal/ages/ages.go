@@ -20,6 +20,8 @@ import (
 
 // Record holds the ages of a cluster. The zero Record is empty and ready for use.
 type Record struct {
+	// ResourceVersion is that of the ConfigMap that the record was read from, if any.
+	ResourceVersion string `json:"-"`
 	// Saved is when the record was last stored.
 	Saved time.Time `json:"saved,omitzero"`
 	// Taints are by node name.

@@ -87,6 +87,7 @@ func (r *Reader) Ages(ctx context.Context) (ages.Record, error) {
 	var record ages.Record
 	if err == nil {
 		record, err = ages.Decode(stored)
+		record.ResourceVersion = stored.ResourceVersion
 	}
 	if err != nil && !apierrors.IsNotFound(err) {
 		return record, fmt.Errorf("reading the ages in ConfigMap %s/%s: %w", r.namespace, ages.ConfigMapName, err)

@@ -224,6 +224,24 @@ var _ = Describe("Stale taints", func() {
 		Eventually(ctx, env.Taints("worker-1")).Should(BeEmpty())
 	})
 
+	It("do not overwrite ages that a newer release stores while they are being saved", func(ctx SpecContext) {
+		editWorker(ctx, fixture.Tainted(old))
+		Eventually(ctx, storedAges).Should(HaveKey(old))
+		env.Create(ctx, newPolicy(v1alpha1.TaintPolicySpec{}))
+		env.ExpectQuiet(ctx, time.Second)
+		began, stored := time.Now(), agesConfigMap()
+		env.Operator.Proxy.On("patch", "configmaps", cluster.Action{Delay: 3 * time.Second})
+		editWorker(ctx, fixture.Tainted("another:NoSchedule"))
+		Eventually(func() cluster.Requests { return env.Operator.Proxy.Requests().Since(began).Of("patch", "configmaps") }).ShouldNot(BeEmpty())
+
+		env.Edit(ctx, stored, func() { stored.Data["version"] = "2" })
+
+		Eventually(ctx, health).Should(HavePrefix("AgesUnreadable"))
+		Expect(suite.Live(env, stored)(ctx)).To(HaveField("ResourceVersion", stored.ResourceVersion))
+		env.Delete(ctx, stored)
+		Eventually(ctx, health).Should(HavePrefix("InForce"))
+	})
+
 	It("are reported with forgotten cordons and flapping nodes", func(ctx SpecContext) {
 		for range 3 {
 			editWorker(ctx, fixture.Tainted(old))
