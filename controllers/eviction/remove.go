@@ -32,7 +32,7 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 	if !s.request(uid) {
 		return
 	}
-	by := route{lease: queued.Lease.Name, node: s.node}
+	by := route{lease: queued.Lease.Name, node: s.node, deleting: queued.Delete}
 	if !queued.Delete {
 		by.budget = queued.Budgets.String()
 	}

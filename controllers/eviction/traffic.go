@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	// maxInFlight bounds a burst. Twice as many are no faster, and make the API server drop pod watchers that fall behind.
+	// maxInFlight bounds a burst of evictions. Twice as many are no faster, and make the API server drop pod watchers that fall behind.
 	maxInFlight = 32
+	// maxDeleting is that bound for deletions, which unlike evictions spend no time waiting, and so come thicker.
+	maxDeleting = 8
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
 	maxPerNode = 16
 	// maxPerBudget keeps an app whose evictions hang from taking every place.
@@ -28,7 +30,10 @@ type traffic struct {
 }
 
 // route says what a request shares with others. The budget is "" for one that spends none.
-type route struct{ lease, node, budget string }
+type route struct {
+	lease, node, budget string
+	deleting            bool
+}
 
 // gate lets a number of requests through. Each gives up its place when it ends, or once it has been on its way for stay.
 type gate struct {
@@ -61,11 +66,15 @@ func (t *traffic) enqueue(by route, send func()) {
 	if by.budget != "" {
 		gates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
 	}
+	inFlight := maxInFlight
+	if by.deleting {
+		inFlight = maxDeleting
+	}
 	gates = append(gates,
 		gate{route{node: by.node}, maxPerNode, slowRequest},
 		// A wide lease's backlog waits here, so that another lease's request does not queue behind it at the last gate.
-		gate{route{lease: by.lease}, maxInFlight, slowRequest},
-		gate{route{}, maxInFlight, slowRequest})
+		gate{route{lease: by.lease, deleting: by.deleting}, inFlight, slowRequest},
+		gate{route{deleting: by.deleting}, inFlight, slowRequest})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.advance(&request{gates: gates, send: send})

@@ -11,7 +11,7 @@ import (
 )
 
 // peaks sends requests that each take this long, and returns how many were in flight at most, and the time for all.
-func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak int32, total time.Duration) {
+func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak int32, total time.Duration) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var (
@@ -26,9 +26,10 @@ func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak 
 			peak = max(peak, inFlight)
 		}
 		traffic, began := newTraffic(), time.Now()
-		for i, budget := range budgets {
+		for i, by := range routes {
+			by.lease, by.node = "lease", fmt.Sprint("node-", i%nodes)
 			group.Add(1)
-			traffic.enqueue(route{"lease", fmt.Sprint("node-", i%nodes), budget}, func() {
+			traffic.enqueue(by, func() {
 				defer group.Done()
 				count(1)
 				<-time.After(each)
@@ -46,29 +47,32 @@ func peaks(t *testing.T, nodes int, budgets []string, each time.Duration) (peak 
 }
 
 func TestABurstIsBounded(t *testing.T) {
-	if peak, _ := peaks(t, 10, make([]string, 500), 100*time.Millisecond); peak != maxInFlight {
+	if peak, _ := peaks(t, 10, make([]route, 500), 100*time.Millisecond); peak != maxInFlight {
 		t.Errorf("%d requests were in flight, want %d", peak, maxInFlight)
 	}
-	if peak, _ := peaks(t, 1, make([]string, 500), 100*time.Millisecond); peak != maxPerNode {
+	if peak, _ := peaks(t, 1, make([]route, 500), 100*time.Millisecond); peak != maxPerNode {
 		t.Errorf("%d requests were in flight for one node, want %d", peak, maxPerNode)
+	}
+	if peak, _ := peaks(t, 10, slices.Repeat([]route{{deleting: true}}, 500), 100*time.Millisecond); peak != maxDeleting {
+		t.Errorf("%d deletions were in flight, want %d", peak, maxDeleting)
 	}
 }
 
 func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
-	if peak, _ := peaks(t, 10, slices.Repeat([]string{"a", "b"}, 50), budgetTurn/2); peak != 2 {
+	if peak, _ := peaks(t, 10, slices.Repeat([]route{{budget: "a"}, {budget: "b"}}, 50), budgetTurn/2); peak != 2 {
 		t.Errorf("%d requests were in flight, want one for each of 2 budgets", peak)
 	}
 }
 
 func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
-	if _, total := peaks(t, 10, make([]string, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
+	if _, total := peaks(t, 10, make([]route, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
 		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
 	}
 }
 
 func TestARequestThatSleepsInTheAPIServerDoesNotHoldUpItsBudget(t *testing.T) {
 	const sleep = 500 * time.Millisecond
-	if _, total := peaks(t, 1, []string{"a", "a", "a"}, sleep); total != sleep+2*budgetTurn {
+	if _, total := peaks(t, 1, slices.Repeat([]route{{budget: "a"}}, 3), sleep); total != sleep+2*budgetTurn {
 		t.Errorf("three requests took %v, want each sent %v after the last", total, budgetTurn)
 	}
 }
@@ -77,7 +81,7 @@ func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
 	traffic, before, done := newTraffic(), runtime.NumGoroutine(), make(chan struct{})
 	defer close(done)
 	for i := range 10_000 {
-		traffic.enqueue(route{"lease", fmt.Sprint("node-", i%100), ""}, func() { <-done })
+		traffic.enqueue(route{node: fmt.Sprint("node-", i%100)}, func() { <-done })
 	}
 	if added := runtime.NumGoroutine() - before; added > 1000 {
 		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight)
@@ -89,7 +93,7 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
 		defer close(reply)
 		for range cap(sent) {
-			traffic.enqueue(route{"lease", "node", "a"}, func() { sent <- struct{}{}; <-reply })
+			traffic.enqueue(route{node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
 		}
 		traffic.budgetWritten("b")
 		traffic.budgetWritten("a")
@@ -111,10 +115,10 @@ func TestABacklogDoesNotDelayAnotherLease(t *testing.T) {
 			traffic, sent := newTraffic(), make(chan time.Time)
 			for i := range 10_000 {
 				group.Add(1)
-				traffic.enqueue(route{"wide", fmt.Sprint("node-", i%500), backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
+				traffic.enqueue(route{lease: "wide", node: fmt.Sprint("node-", i%500), budget: backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
 			}
 			asked := <-time.After(time.Second)
-			traffic.enqueue(route{"urgent", "other", ""}, func() { sent <- time.Now() })
+			traffic.enqueue(route{lease: "urgent", node: "other"}, func() { sent <- time.Now() })
 			if waited := (<-sent).Sub(asked); waited > quick {
 				t.Errorf("a request waited %v behind the backlog %s", waited, name)
 			}
