@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -71,13 +70,13 @@ func (t *trial) addPodSize(ctx context.Context, r *row) error {
 // Only the first few have a simulated kubelet, which would take as long over the others' pods as the API server does.
 func (t *trial) fillCluster(ctx context.Context, n, withKubelet int) ([]string, error) {
 	fmt.Fprintf(os.Stderr, "%s: creating %d nodes and %d pods\n", t.bench.workload.name, n, n*podsPerNode)
-	live := sets.New(fixture.Names(fixture.Nodes(worker, withKubelet))...)
-	nodes, err := t.createWorkers(ctx, n, withImages, func(node *corev1.Node) {
-		if !live.Has(node.Name) {
-			fixture.NodeLabel(cluster.DeadLabel, "true")(node)
-		}
-	})
+	nodes, err := t.createWorkers(ctx, n, withImages)
 	if err != nil {
+		return nil, err
+	}
+	if err := fixture.Each(ctx, nodes[withKubelet:], func(ctx context.Context, node string) error {
+		return fixture.EditNode(ctx, t.Client, node, fixture.NodeLabel(cluster.DeadLabel, "true"))
+	}); err != nil {
 		return nil, err
 	}
 	owners := make([]fixture.PodOption, min(namespaces, n))
@@ -95,7 +94,7 @@ func (t *trial) fillCluster(ctx context.Context, n, withKubelet int) ([]string, 
 		node, team := nodes[i/podsPerNode], i%len(owners)
 		pod := fixture.Pod(fmt.Sprint("team-", team), fmt.Sprint("pod-", i),
 			owners[team], fixture.InApp("app"), fixture.OnNode(node), fixture.PodLabel(nodeLabel, node), withSettings)
-		if err := t.Client.Create(ctx, pod); err != nil || live.Has(node) {
+		if err := t.Client.Create(ctx, pod); err != nil || i/podsPerNode < withKubelet {
 			return err
 		}
 		return t.Client.Status().Update(ctx, running(pod))
@@ -108,6 +107,7 @@ func (t *trial) fillCluster(ctx context.Context, n, withKubelet int) ([]string, 
 
 // running gives a pod the status that its kubelet would.
 func running(pod *corev1.Pod) *corev1.Pod {
+	pod.ResourceVersion = "" // The simulated kubelet may not have seen its node taken away yet.
 	now, container := metav1.Now(), pod.Spec.Containers[0]
 	pod.Status.Phase, pod.Status.StartTime = corev1.PodRunning, &now
 	for _, truth := range []corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReady} {
