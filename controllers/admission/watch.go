@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/follow"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/registration"
@@ -53,20 +54,10 @@ func (r *reconciler) watch(ctx context.Context, mgr ctrl.Manager) error {
 
 // onChange calls first, with nil for a side that does not exist, and then wakes the controller.
 func (r *reconciler) onChange(first func(before, after client.Object)) toolscache.ResourceEventHandler {
-	notify := func(before, after any) {
-		if tombstone, missed := before.(toolscache.DeletedFinalStateUnknown); missed {
-			before = tombstone.Obj
-		}
-		old, _ := before.(client.Object)
-		current, _ := after.(client.Object)
-		first(old, current)
+	return follow.Changes(func(before, after client.Object) {
+		first(before, after)
 		r.changed.Send(everything)
-	}
-	return toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(object any) { notify(nil, object) },
-		UpdateFunc: notify,
-		DeleteFunc: func(object any) { notify(object, nil) },
-	}
+	})
 }
 
 // nodeChanged wakes the controller when a node enters or leaves a placement.

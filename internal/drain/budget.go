@@ -50,11 +50,6 @@ func (b *Budget) hasNoSpare() bool { return b.observed && b.expected > 0 && b.mu
 // Budgets are those that cover one pod.
 type Budgets []*Budget
 
-// Covering picks the budgets that cover the pod.
-func Covering(all []*Budget, pod *corev1.Pod) Budgets {
-	return slices.DeleteFunc(slices.Clone(all), func(b *Budget) bool { return !b.Covers(pod) })
-}
-
 // String names the budgets as namespace/name, sorted and joined by commas.
 func (bs Budgets) String() string {
 	names := make([]string, len(bs))

@@ -68,14 +68,20 @@ func (s shape) run(ctx context.Context, b *bench) error {
 	return b.compare(ctx, contenders...)
 }
 
+// recordedWorkers creates n workers, and records every change to a node from then on.
+func (t *trial) recordedWorkers(ctx context.Context, n int) ([]string, *nodeHistory, error) {
+	nodes, err := t.createWorkers(ctx, n)
+	if err != nil {
+		return nil, nil, err
+	}
+	history, err := fixture.RecordNodes(ctx, t.Client)
+	return nodes, history, err
+}
+
 // leaseEachNode creates a lease for each of n nodes, until all are tainted. Where no operator runs, the client does that too.
 func leaseEachNode(byHand bool) shapeJob {
 	return func(ctx context.Context, t *trial, r *row, n int) error {
-		nodes, err := t.createWorkers(ctx, n)
-		if err != nil {
-			return err
-		}
-		history, err := fixture.RecordNodes(ctx, t.Client)
+		nodes, history, err := t.recordedWorkers(ctx, n)
 		if err != nil {
 			return err
 		}
@@ -95,11 +101,7 @@ func leaseEachNode(byHand bool) shapeJob {
 // taintBusyNodes taints n nodes that each post their status every five seconds.
 func taintBusyNodes(by tainter) shapeJob {
 	return func(ctx context.Context, t *trial, r *row, n int) error {
-		nodes, err := t.createWorkers(ctx, n)
-		if err != nil {
-			return err
-		}
-		history, err := fixture.RecordNodes(ctx, t.Client)
+		nodes, history, err := t.recordedWorkers(ctx, n)
 		if err != nil {
 			return err
 		}
