@@ -10,13 +10,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/preview"
-	"github.com/taintkeeper/taintkeeper/internal/scan"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 const (
@@ -92,7 +91,7 @@ func (a *app) readPods(ctx context.Context, cluster *preview.Cluster, nodes sets
 	cluster.Pods = map[string][]*corev1.Pod{}
 	var mu sync.Mutex
 	keep := func(pod *corev1.Pod) {
-		if name := pod.Spec.NodeName; nodes.Has(name) {
+		if name := pod.Spec.NodeName; nodes.Has(name) && !podkind.Finished(pod) {
 			mu.Lock()
 			defer mu.Unlock()
 			cluster.Pods[name] = append(cluster.Pods[name], preview.Slim(pod))
@@ -108,7 +107,7 @@ func (a *app) readPods(ctx context.Context, cluster *preview.Cluster, nodes sets
 	for name := range nodes {
 		reads.Go(func() error {
 			var pods corev1.PodList
-			err := a.client.List(ctx, &pods, client.MatchingFieldsSelector{Selector: fields.AndSelectors(scan.Unfinished, fields.OneTermEqualSelector("spec.nodeName", name))})
+			err := a.client.List(ctx, &pods, client.MatchingFields{"spec.nodeName": name})
 			slices.SortFunc(pods.Items, func(a, b corev1.Pod) int {
 				return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 			})

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -64,7 +63,7 @@ func (r *Reader) Cluster(ctx context.Context) (Snapshot, error) {
 
 // Nodes passes on each node, trimmed, with the last write to its taints.
 func (r *Reader) Nodes(ctx context.Context, visit func(*ledger.Node, ages.Write)) error {
-	all := resource(r.typed.CoreV1().RESTClient(), "nodes", "", fields.Everything())
+	all := resource(r.typed.CoreV1().RESTClient(), "nodes", "")
 	_, err := all.each(ctx, func(object runtime.Object) {
 		node := object.(*corev1.Node)
 		visit(ledger.Read(nodes.Trim(node)), ages.LastWrite(node.ManagedFields))

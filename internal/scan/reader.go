@@ -3,6 +3,7 @@
 package scan
 
 import (
+	"k8s.io/utils/ptr"
 	"context"
 	"fmt"
 
@@ -17,10 +18,16 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/taintkeeper/taintkeeper/internal/audit"
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
-// pageSize keeps a page of pods or nodes near a megabyte on the wire.
-const pageSize = 100
+const (
+	// smallestPage keeps a page of pods or nodes near a megabyte on the wire.
+	smallestPage = 100
+	// mostPages makes pages grow with a long list, to 500 for 150,000 pods. For each page the API server walks
+	// all that remains of the list, so with pages of one size its work would grow with the square of the length.
+	mostPages = 300
+)
 
 // Reader reads one cluster.
 type Reader struct {
@@ -56,24 +63,25 @@ type Resource struct {
 	source *cache.ListWatch
 }
 
-func resource(client rest.Interface, name, namespace string, selector fields.Selector) Resource {
-	return Resource{name, cache.NewListWatchFromClient(client, name, namespace, selector)}
+// resource takes no selector, since with one the API server would not say how long the list is.
+func resource(client rest.Interface, name, namespace string) Resource {
+	return Resource{name, cache.NewListWatchFromClient(client, name, namespace, fields.Everything())}
 }
 
 // WorkloadResources returns the kinds whose templates are audited.
 func (r *Reader) WorkloadResources() []Resource {
 	apps, batch := r.typed.AppsV1().RESTClient(), r.typed.BatchV1().RESTClient()
 	return []Resource{
-		resource(apps, "deployments", r.OnlyNamespace, fields.Everything()),
-		resource(apps, "statefulsets", r.OnlyNamespace, fields.Everything()),
-		resource(apps, "daemonsets", r.OnlyNamespace, fields.Everything()),
-		resource(batch, "cronjobs", r.OnlyNamespace, fields.Everything()),
+		resource(apps, "deployments", r.OnlyNamespace),
+		resource(apps, "statefulsets", r.OnlyNamespace),
+		resource(apps, "daemonsets", r.OnlyNamespace),
+		resource(batch, "cronjobs", r.OnlyNamespace),
 	}
 }
 
 // NamespaceResource returns the namespaces.
 func (r *Reader) NamespaceResource() Resource {
-	return resource(r.typed.CoreV1().RESTClient(), "namespaces", "", fields.Everything())
+	return resource(r.typed.CoreV1().RESTClient(), "namespaces", "")
 }
 
 // Workloads passes on each Deployment, StatefulSet, DaemonSet and CronJob.
@@ -91,15 +99,14 @@ func (r *Reader) Workloads(ctx context.Context, visit func(audit.Workload)) erro
 	return nil
 }
 
-// Unfinished selects the pods that have not finished.
-var Unfinished = fields.AndSelectors(
-	fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
-	fields.OneTermNotEqualSelector("status.phase", string(corev1.PodFailed)))
-
 // Pods passes on each pod that has not finished, namespace by namespace. To keep a pod is to keep its whole page.
 func (r *Reader) Pods(ctx context.Context, visit func(*corev1.Pod)) error {
-	pods := resource(r.typed.CoreV1().RESTClient(), "pods", r.OnlyNamespace, Unfinished)
-	_, err := pods.each(ctx, func(object runtime.Object) { visit(object.(*corev1.Pod)) })
+	pods := resource(r.typed.CoreV1().RESTClient(), "pods", r.OnlyNamespace)
+	_, err := pods.each(ctx, func(object runtime.Object) {
+		if pod := object.(*corev1.Pod); !podkind.Finished(pod) {
+			visit(pod)
+		}
+	})
 	return err
 }
 
@@ -115,7 +122,7 @@ func (r *Reader) Audit(ctx context.Context, auditor *audit.Auditor, report func(
 // each visits every object as of one moment, and returns that moment's resourceVersion. Unlike client-go's pager it
 // reads no page ahead and never falls back on one whole list, so that one page is all the memory that it takes.
 func (r Resource) each(ctx context.Context, visit func(runtime.Object)) (string, error) {
-	options := metav1.ListOptions{Limit: pageSize}
+	options := metav1.ListOptions{Limit: smallestPage}
 	for {
 		page, err := r.source.ListWithContext(ctx, options)
 		if err == nil {
@@ -131,5 +138,6 @@ func (r Resource) each(ctx context.Context, visit func(runtime.Object)) (string,
 		if options.Continue = list.GetContinue(); options.Continue == "" {
 			return list.GetResourceVersion(), nil
 		}
+		options.Limit = max(options.Limit, ptr.Deref(list.GetRemainingItemCount(), 0)/mostPages)
 	}
 }
