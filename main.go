@@ -154,6 +154,8 @@ func newManager(o options) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster: %w", err)
 	}
+	// Inside a cluster the network is cheaper than the API server's processor.
+	config.DisableCompression = true
 	scheme := runtime.NewScheme()
 	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1alpha1.AddToScheme)
 	if err := kinds.AddToScheme(scheme); err != nil {
@@ -166,6 +168,7 @@ func newManager(o options) (ctrl.Manager, error) {
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,
 		Cache:                         cacheOptions(),
+		NewCache:                      follow.NewCache,
 		Client:                        client.Options{FieldOwner: "taintkeeper"},
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        o.probeAddr,
