@@ -32,9 +32,11 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 	if !s.request(uid) {
 		return
 	}
-	by := route{lease: queued.Lease.Name, node: s.node, deleting: queued.Delete}
-	if !queued.Delete {
-		by.budget = queued.Budgets.String()
+	by := route{kind: evicting, lease: queued.Lease.Name, node: s.node}
+	if queued.Delete {
+		by.kind = deleting
+	} else if len(queued.Budgets) > 0 {
+		by.kind, by.budget = spending, queued.Budgets.String()
 	}
 	e.traffic.enqueue(by, func() {
 		removal, due := e.stillDue(s, uid)
@@ -45,7 +47,9 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 		}
 		sent := time.Now()
 		err := e.send(s.ctx, removal)
-		e.record(s, removal, sent, err)
+		if e.record(s, removal, sent, err); err == nil {
+			s.pods.AwaitLeaving(uid)
+		}
 	})
 }
 

@@ -5,15 +5,26 @@ import (
 	"time"
 )
 
+// A kind of request has places of its own.
+type kind int
+
 const (
-	// maxInFlight bounds a burst of evictions. Twice as many are no faster, and make the API server drop pod watchers that fall behind.
-	maxInFlight = 32
-	// maxDeleting is that bound for deletions, which unlike evictions spend no time waiting, and so come thicker.
-	maxDeleting = 8
+	// evicting is an eviction that spends no budget.
+	evicting kind = iota + 1
+	spending
+	deleting
+)
+
+// maxInFlight bounds each kind's burst. Twice as many are hardly faster, and make the API server drop pod watchers that
+// fall behind. An eviction mostly idles there, until the cache of budgets has proved itself current. One that spends
+// a budget brings more writes, and a deletion never idles.
+var maxInFlight = map[kind]int{evicting: 32, spending: 16, deleting: 8}
+
+const (
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
 	maxPerNode = 16
 	// maxPerBudget keeps an app whose evictions hang from taking every place.
-	maxPerBudget = maxInFlight / 2
+	maxPerBudget = 12
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
@@ -29,10 +40,10 @@ type traffic struct {
 	lanes map[gate]*lane
 }
 
-// route says what a request shares with others. The budget is "" for one that spends none.
+// route says what a request shares with others. Only one that is spending has a budget.
 type route struct {
+	kind                kind
 	lease, node, budget string
-	deleting            bool
 }
 
 // gate lets a number of requests through. Each gives up its place when it ends, or once it has been on its way for stay.
@@ -66,15 +77,12 @@ func (t *traffic) enqueue(by route, send func()) {
 	if by.budget != "" {
 		gates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
 	}
-	inFlight := maxInFlight
-	if by.deleting {
-		inFlight = maxDeleting
-	}
+	inFlight := maxInFlight[by.kind]
 	gates = append(gates,
 		gate{route{node: by.node}, maxPerNode, slowRequest},
 		// A wide lease's backlog waits here, so that another lease's request does not queue behind it at the last gate.
-		gate{route{lease: by.lease, deleting: by.deleting}, inFlight, slowRequest},
-		gate{route{deleting: by.deleting}, inFlight, slowRequest})
+		gate{route{lease: by.lease, kind: by.kind}, inFlight, slowRequest},
+		gate{route{kind: by.kind}, inFlight, slowRequest})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.advance(&request{gates: gates, send: send})

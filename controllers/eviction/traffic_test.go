@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -27,7 +28,7 @@ func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak in
 		}
 		traffic, began := newTraffic(), time.Now()
 		for i, by := range routes {
-			by.lease, by.node = "lease", fmt.Sprint("node-", i%nodes)
+			by.kind, by.lease, by.node = cmp.Or(by.kind, evicting), "lease", fmt.Sprint("node-", i%nodes)
 			group.Add(1)
 			traffic.enqueue(by, func() {
 				defer group.Done()
@@ -47,14 +48,13 @@ func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak in
 }
 
 func TestABurstIsBounded(t *testing.T) {
-	if peak, _ := peaks(t, 10, make([]route, 500), 100*time.Millisecond); peak != maxInFlight {
-		t.Errorf("%d requests were in flight, want %d", peak, maxInFlight)
+	for kind, want := range map[kind]int32{evicting: 32, spending: 16, deleting: 8} {
+		if peak, _ := peaks(t, 10, slices.Repeat([]route{{kind: kind}}, 500), 100*time.Millisecond); peak != want {
+			t.Errorf("%d requests of kind %d were in flight, want %d", peak, kind, want)
+		}
 	}
 	if peak, _ := peaks(t, 1, make([]route, 500), 100*time.Millisecond); peak != maxPerNode {
 		t.Errorf("%d requests were in flight for one node, want %d", peak, maxPerNode)
-	}
-	if peak, _ := peaks(t, 10, slices.Repeat([]route{{deleting: true}}, 500), 100*time.Millisecond); peak != maxDeleting {
-		t.Errorf("%d deletions were in flight, want %d", peak, maxDeleting)
 	}
 }
 
@@ -65,7 +65,7 @@ func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
 }
 
 func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
-	if _, total := peaks(t, 10, make([]route, maxInFlight+1), time.Hour); total != time.Hour+slowRequest {
+	if _, total := peaks(t, 10, make([]route, maxInFlight[evicting]+1), time.Hour); total != time.Hour+slowRequest {
 		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
 	}
 }
@@ -81,10 +81,10 @@ func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
 	traffic, before, done := newTraffic(), runtime.NumGoroutine(), make(chan struct{})
 	defer close(done)
 	for i := range 10_000 {
-		traffic.enqueue(route{node: fmt.Sprint("node-", i%100)}, func() { <-done })
+		traffic.enqueue(route{kind: evicting, node: fmt.Sprint("node-", i%100)}, func() { <-done })
 	}
 	if added := runtime.NumGoroutine() - before; added > 1000 {
-		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight)
+		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight[evicting])
 	}
 }
 
@@ -93,7 +93,7 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
 		defer close(reply)
 		for range cap(sent) {
-			traffic.enqueue(route{node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
+			traffic.enqueue(route{kind: spending, node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
 		}
 		traffic.budgetWritten("b")
 		traffic.budgetWritten("a")
@@ -106,19 +106,20 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 func TestABacklogDoesNotDelayAnotherLease(t *testing.T) {
 	const quick = 10 * time.Millisecond
 	for name, backlog := range map[string]struct {
+		kind   kind
 		budget string
 		each   time.Duration
-	}{"of a wide drain": {"", quick}, "of an app whose evictions hang": {"a", time.Minute}} {
+	}{"of a wide drain": {evicting, "", quick}, "of an app whose evictions hang": {spending, "a", time.Minute}} {
 		synctest.Test(t, func(t *testing.T) {
 			var group sync.WaitGroup
 			defer group.Wait()
 			traffic, sent := newTraffic(), make(chan time.Time)
 			for i := range 10_000 {
 				group.Add(1)
-				traffic.enqueue(route{lease: "wide", node: fmt.Sprint("node-", i%500), budget: backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
+				traffic.enqueue(route{kind: backlog.kind, lease: "wide", node: fmt.Sprint("node-", i%500), budget: backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
 			}
 			asked := <-time.After(time.Second)
-			traffic.enqueue(route{lease: "urgent", node: "other"}, func() { sent <- time.Now() })
+			traffic.enqueue(route{kind: backlog.kind, lease: "urgent", node: "other"}, func() { sent <- time.Now() })
 			if waited := (<-sent).Sub(asked); waited > quick {
 				t.Errorf("a request waited %v behind the backlog %s", waited, name)
 			}

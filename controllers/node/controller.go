@@ -27,7 +27,7 @@ import (
 // +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
 
 const (
-	// workers bounds the node writes in flight. Twice as many are no faster, and make the API server drop node watchers.
+	// workers bounds the node writes that are in flight, or on their way to watchers.
 	workers = 16
 	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
 	longestDelay = time.Minute
@@ -97,6 +97,9 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		return wake.At(until.(time.Time)), nil
 	}
 	next, err := w.write(ctx, node)
+	if w.View.Node(node.Name) != node {
+		w.View.AwaitWatch(node.Name)
+	}
 	if apierrors.IsConflict(err) && w.catchUp(ctx, node) {
 		return wake.At(time.Now()), nil
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"time"
 	"cmp"
 	"context"
 	"errors"
@@ -11,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
-	"k8s.io/apimachinery/pkg/util/sets"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -32,7 +32,7 @@ func New(ctx context.Context, informers cache.Informers) (*View, error) {
 	v := &View{
 		informers: informers,
 		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
-		ahead: sets.New[string](), named: index{}, selected: index{}, held: index{},
+		ahead: map[string]chan struct{}{}, named: index{}, selected: index{}, held: index{},
 	}
 	err := errors.Join(
 		Follow(ctx, v, &corev1.Node{}, v.watchedNode),
@@ -75,10 +75,25 @@ func (v *View) Observe(live *corev1.Node) *ledger.Node {
 		if old == nil || old.UID != node.UID || !Newer(node, old) {
 			return nil
 		}
-		v.ahead.Insert(node.Name)
+		if v.ahead[node.Name] == nil {
+			v.ahead[node.Name] = make(chan struct{})
+		}
 		return v.setNode(node.Name, node)
 	})
 	return node
+}
+
+// AwaitWatch returns once the watch has shown what Observe was given of the node, or after follow.LongestEcho.
+func (v *View) AwaitWatch(node string) {
+	v.mu.RLock()
+	shown, ahead := v.ahead[node]
+	v.mu.RUnlock()
+	if ahead {
+		select {
+		case <-shown:
+		case <-time.After(follow.LongestEcho):
+		}
+	}
 }
 
 func (v *View) watchedNode(before, object *corev1.Node) {
@@ -88,10 +103,13 @@ func (v *View) watchedNode(before, object *corev1.Node) {
 		node = ledger.Read(object)
 	}
 	v.change(func() func(subscriber) {
-		if node != nil && v.ahead.Has(name) && Newer(v.nodes[name], node) {
-			return nil
+		if shown, ahead := v.ahead[name]; ahead {
+			if node != nil && Newer(v.nodes[name], node) {
+				return nil
+			}
+			close(shown)
+			delete(v.ahead, name)
 		}
-		v.ahead.Delete(name)
 		return v.setNode(name, node)
 	})
 }

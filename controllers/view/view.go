@@ -29,8 +29,9 @@ type View struct {
 	policy *v1alpha1.TaintPolicy
 	// windows change only with an edit, so that one can be told by comparing pointers.
 	windows map[string]*rollout.Window
-	// ahead names the nodes that we have read or written more recently than the watch has shown them.
-	ahead sets.Set[string]
+	// ahead has the nodes that we have read or written more recently than the watch has shown them,
+	// each with a channel that is closed when it has.
+	ahead map[string]chan struct{}
 	// named has, by node, the leases that name it; selecting has the selectors of the others.
 	named     index
 	selecting selectors.Index[string]
