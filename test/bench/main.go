@@ -127,7 +127,7 @@ func (b *bench) size(n int) int { return max(1, int(math.Round(float64(n)*b.scal
 
 // row adds a line to the table, for the workload that is running.
 func (b *bench) row(label string, unit unit) *row {
-	r := &row{workload: b.workload.name, label: label, unit: unit, dropped: map[string]int{}}
+	r := &row{workload: b.workload.name, label: label, unit: unit, dropped: drops{}}
 	b.table = append(b.table, r)
 	return r
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"os"
 	"slices"
@@ -33,8 +32,7 @@ type row struct {
 	nodes, pods int
 
 	values, calls []float64
-	// dropped counts, by resource and over all runs, the watches that the API server ended for falling behind.
-	dropped map[string]int
+	dropped drops
 }
 
 type target struct {
@@ -47,12 +45,6 @@ type target struct {
 func (r *row) add(value float64) {
 	r.values = append(r.values, value)
 	fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.workload, r.label, r.unit(value))
-}
-
-func (r *row) addDropped(resource string, watchers int) {
-	if watchers > 0 {
-		r.dropped[resource] += watchers
-	}
 }
 
 // beside shows how many times faster than the baseline the row is.
@@ -101,13 +93,9 @@ func (r *row) cells() []string {
 			verdict = "met"
 		}
 	}
-	var dropped []string
-	for _, resource := range slices.Sorted(maps.Keys(r.dropped)) {
-		dropped = append(dropped, fmt.Sprint(r.dropped[resource], " of ", resource))
-	}
 	return []string{
 		r.workload, r.label, r.unit(median(r.values)), spread, ratio, goal, verdict,
-		r.callsPer(r.nodes), r.callsPer(r.pods), strings.Join(dropped, ", "),
+		r.callsPer(r.nodes), r.callsPer(r.pods), r.dropped.String(),
 	}
 }
 

@@ -88,9 +88,7 @@ func (t *trial) measure(ctx context.Context, r *row, job func() (float64, error)
 		return err
 	}
 	r.add(value)
-	for resource, total := range after.droppedWatchers {
-		r.addDropped(resource, int(total-before.droppedWatchers[resource]))
-	}
+	r.dropped.add(before.watchers, after.watchers)
 	if t.operator != nil {
 		r.calls = append(r.calls, after.calls-before.calls)
 	}
@@ -112,22 +110,13 @@ func (t *trial) time(ctx context.Context, r *row, request func() error, awaitEnd
 // cost holds running totals.
 type cost struct {
 	calls float64
-	// droppedWatchers is by resource.
-	droppedWatchers map[string]float64
+	watchers watchers
 }
 
 func (t *trial) cost(ctx context.Context) (cost, error) {
-	server, serverErr := t.APIServerMetrics(ctx)
+	watchers, serverErr := t.watchers(ctx)
 	calls, err := t.operatorCalls(ctx)
-	total := cost{calls: calls, droppedWatchers: map[string]float64{}}
-	for _, series := range server.Series("apiserver_terminated_watchers_total") {
-		for _, label := range series.GetLabel() {
-			if label.GetName() == "resource" {
-				total.droppedWatchers[label.GetValue()] += series.GetCounter().GetValue()
-			}
-		}
-	}
-	return total, errors.Join(serverErr, err)
+	return cost{calls, watchers}, errors.Join(serverErr, err)
 }
 
 // awaitIdleOperator waits for the statuses and Events that follow a job, since they count among its calls.

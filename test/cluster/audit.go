@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -37,42 +36,60 @@ rules:
 - {level: Metadata, users: [%[1]s]}
 `
 
-// auditLog follows the API server's own record of the operator's requests.
+// timingAuditPolicy costs next to nothing: it records the end of each watch.
+const timingAuditPolicy = `apiVersion: audit.k8s.io/v1
+kind: Policy
+rules:
+- {level: Metadata, verbs: [watch], omitStages: [RequestReceived, ResponseStarted]}
+`
+
+// auditLog follows the API server's own record of requests.
 type auditLog struct {
 	mu       sync.Mutex
 	path     string
 	offset   int64
 	requests Requests
+	// forTiming says that the log follows timingAuditPolicy.
+	forTiming bool
 }
 
 // OperatorRequests returns every request of every operator that the API server has answered so far.
 // It comes from the audit log, so it needs no proxy.
-func (c *Cluster) OperatorRequests() (Requests, error) {
-	c.audit.mu.Lock()
-	defer c.audit.mu.Unlock()
-	if err := c.audit.catchUp(); err != nil {
-		return nil, fmt.Errorf("reading the audit log: %w", err)
-	}
-	return slices.Clone(c.audit.requests), nil
-}
+func (c *Cluster) OperatorRequests() (Requests, error) { return c.audit.read(false) }
 
-func (a *auditLog) enable(dir string, otherNamespaces []string, flags *envtest.Arguments) error {
+// EndedWatches returns everybody's watches that have ended so far, on a cluster started with ForTiming.
+func (c *Cluster) EndedWatches() (Requests, error) { return c.audit.read(true) }
+
+func (a *auditLog) enable(dir string, opts Options, flags *envtest.Arguments) error {
 	users := []string{strconv.Quote(OperatorUser)}
-	for _, namespace := range otherNamespaces {
+	for _, namespace := range opts.OperatorNamespaces {
 		users = append(users, strconv.Quote(serviceaccount.MakeUsername(namespace, OperatorServiceAccount)))
+	}
+	rules := fmt.Sprintf(auditPolicy, strings.Join(users, ", "))
+	if a.forTiming = opts.ForTiming; a.forTiming {
+		rules = timingAuditPolicy
 	}
 	a.path = filepath.Join(dir, "audit.log")
 	policy := filepath.Join(dir, "audit-policy.yaml")
 	flags.Set("audit-policy-file", policy)
 	flags.Set("audit-log-path", a.path)
 	flags.Set("audit-log-maxsize", "100000") // In megabytes, so that it is never rotated under us.
-	return os.WriteFile(policy, fmt.Appendf(nil, auditPolicy, strings.Join(users, ", ")), 0o600)
+	return os.WriteFile(policy, []byte(rules), 0o600)
+}
+
+func (a *auditLog) read(forTiming bool) (Requests, error) {
+	if forTiming != a.forTiming {
+		return nil, fmt.Errorf("the audit log has this only if ForTiming is %t", forTiming)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if err := a.catchUp(); err != nil {
+		return nil, fmt.Errorf("reading the audit log: %w", err)
+	}
+	return slices.Clone(a.requests), nil
 }
 
 func (a *auditLog) catchUp() error {
-	if a.path == "" {
-		return errors.New("a cluster started with ForTiming keeps none")
-	}
 	file, err := os.Open(a.path)
 	if err != nil {
 		return err
@@ -97,6 +114,7 @@ func (a *auditLog) catchUp() error {
 func auditedRequest(event *auditv1.Event) Request {
 	r := Request{
 		Time:   event.RequestReceivedTimestamp.Time,
+		Agent:  event.UserAgent,
 		Verb:   event.Verb,
 		URI:    event.RequestURI,
 		Denied: event.Annotations["authorization.k8s.io/decision"] == "forbid",

@@ -32,8 +32,8 @@ type Options struct {
 	// APIServerOnly leaves out the controller manager, the scheduler and kwok. Such a cluster starts sooner,
 	// but no pod runs, no budget has a status and nothing is collected.
 	APIServerOnly bool
-	// ForTiming makes etcd sync to disk, as it does in production, and turns off the audit log
-	// that OperatorRequests reads.
+	// ForTiming makes etcd sync to disk, as it does in production, and cuts the audit log down
+	// from what OperatorRequests reads to what EndedWatches does.
 	ForTiming bool
 	// OperatorNamespaces names other namespaces than OperatorNamespace in which a test installs the operator,
 	// so that OperatorRequests has what it asks from there too.

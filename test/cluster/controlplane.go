@@ -39,7 +39,8 @@ func (c *Cluster) startAPIServer(ctx context.Context, opts Options) error {
 	configureAPIServer(server.Configure(), opts)
 	if opts.ForTiming {
 		etcd.Configure().Disable("unsafe-no-fsync")
-	} else if err := c.audit.enable(c.Dir, opts.OperatorNamespaces, server.Configure()); err != nil {
+	}
+	if err := c.audit.enable(c.Dir, opts, server.Configure()); err != nil {
 		return err
 	}
 

@@ -11,10 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Request is one call that the operator made to the API server.
+// Request is one call to the API server.
 type Request struct {
 	// Time is when the request arrived.
 	Time time.Time
+	// Agent is the client's User-Agent. Only the audit log has it.
+	Agent string
 	// Verb is the verb as RBAC knows it: get, list, watch, create, update, patch, delete or deletecollection.
 	Verb  string
 	Group string
