@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -37,6 +38,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
 	"github.com/taintkeeper/taintkeeper/internal/version"
 )
+
+// gcPercent is below Go's 100 because the peak of memory is mostly garbage, from reading every node and pod.
+const gcPercent = 70
 
 type options struct {
 	version       bool
@@ -79,6 +83,9 @@ func main() {
 	if o.version {
 		fmt.Println(version.Version)
 		return
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&o.log)))
 	ctrl.Log.Info("Starting", "version", version.Version)
