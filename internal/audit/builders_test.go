@@ -13,22 +13,16 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
 var now = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 
 const unreachable = corev1.TaintNodeUnreachable + ":NoExecute"
 
-// taintOf reads key=value:Effect.
-func taintOf(text string) corev1.Taint {
-	rest, effect, _ := strings.Cut(text, ":")
-	key, value, _ := strings.Cut(rest, "=")
-	return corev1.Taint{Key: key, Value: value, Effect: corev1.TaintEffect(effect)}
-}
-
-// tolerates reads the same syntax, with Exists where there is no "=".
+// tolerates reads key=value:Effect, with Exists where there is no "=".
 func tolerates(text string, seconds ...int64) corev1.Toleration {
-	t := taintOf(text)
+	t := fixture.Taint(text)
 	toleration := corev1.Toleration{Key: t.Key, Value: t.Value, Effect: t.Effect}
 	if !strings.Contains(text, "=") {
 		toleration.Operator = corev1.TolerationOpExists
@@ -50,7 +44,7 @@ func compares(operator corev1.TolerationOperator, value string, seconds ...int64
 func node(name string, taints ...string) *ledger.Node {
 	n := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"pool": name}}}
 	for _, text := range taints {
-		n.Spec.Taints = append(n.Spec.Taints, taintOf(text))
+		n.Spec.Taints = append(n.Spec.Taints, fixture.Taint(text))
 	}
 	return ledger.Read(n)
 }
@@ -65,7 +59,7 @@ func clusterOf(age time.Duration, nodes ...*ledger.Node) audit.Cluster {
 }
 
 func leaseOf(nodeName, text string, permanent bool) *lease.Lease {
-	spec := v1alpha1.NodeTaintLeaseSpec{Taints: v1alpha1.Taints{v1alpha1.NewTaint(taintOf(text))}, Permanent: permanent}
+	spec := v1alpha1.NodeTaintLeaseSpec{Taints: v1alpha1.Taints{v1alpha1.NewTaint(fixture.Taint(text))}, Permanent: permanent}
 	spec.Owner, spec.NodeNames = "sre", []string{nodeName}
 	if !permanent {
 		spec.ExpirationTime = v1alpha1.NewTime(now.Add(time.Hour))

@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
 func TestInventoryNamesOwnersAndAges(t *testing.T) {
@@ -21,9 +22,9 @@ func TestInventoryNamesOwnersAndAges(t *testing.T) {
 	n := node("a", "node.kubernetes.io/not-ready:NoSchedule", "ToBeDeletedByClusterAutoscaler=1:NoSchedule", "odd:NoSchedule",
 		"disk:NoSchedule", "batch:NoSchedule")
 	n.Spec.Unschedulable = true
-	n.Ledger.Holds = []ledger.Hold{{Lease: "disk", Owner: "storage", Claims: []ledger.Claim{{Taint: v1alpha1.NewTaint(taintOf("disk:NoExecute"))}}}}
+	n.Ledger.Holds = []ledger.Hold{{Lease: "disk", Owner: "storage", Claims: []ledger.Claim{{Taint: v1alpha1.NewTaint(fixture.Taint("disk:NoExecute"))}}}}
 	c := clusterOf(time.Hour, n)
-	c.Templates = []audit.NodeTemplate{{Object: audit.Object{Kind: "NodePool", Name: "batch"}, Taints: []corev1.Taint{taintOf("batch:NoSchedule")}}}
+	c.Templates = []audit.NodeTemplate{{Object: audit.Object{Kind: "NodePool", Name: "batch"}, Taints: []corev1.Taint{fixture.Taint("batch:NoSchedule")}}}
 
 	var owners []string
 	for _, item := range audit.New(c, now).Inventory(n) {

@@ -16,6 +16,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
 // busyCluster has a taint from each source.
@@ -25,7 +26,7 @@ func busyCluster() audit.Cluster {
 		node("sick", "node.kubernetes.io/not-ready:NoSchedule"), node("disk", "disk:NoSchedule"))
 	c.Leases = []*lease.Lease{leaseOf("disk", "disk:NoExecute", false)}
 	c.Windows = []v1alpha1.MaintenanceWindow{{Spec: v1alpha1.MaintenanceWindowSpec{Taints: v1alpha1.Taints{{Key: "patching", Effect: "NoExecute"}}}}}
-	c.Templates = []audit.NodeTemplate{{Taints: []corev1.Taint{taintOf("batch=yes:NoSchedule"), taintOf("garbled=yes")}}}
+	c.Templates = []audit.NodeTemplate{{Taints: []corev1.Taint{fixture.Taint("batch=yes:NoSchedule"), fixture.Taint("garbled=yes")}}}
 	c.Policy = &v1alpha1.TaintPolicy{Spec: v1alpha1.TaintPolicySpec{ExpectedTaints: []v1alpha1.KeyPattern{"later.example.com/*"}}}
 	c.TolerationPolicies = []v1alpha1.TolerationPolicy{tenantPolicy()}
 	c.Namespaces = map[string]labels.Set{"shop": {"env": "dev"}, "ml": {"team": "ml"}}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
 // Days on which clocks do something awkward.
@@ -74,7 +75,7 @@ func TestTheScheduleAgreesWithAMinuteByMinuteWalk(t *testing.T) {
 		var blackouts []v1alpha1.Blackout
 		for range rapid.IntRange(0, 3).Draw(t, "blackouts") {
 			start := rapid.IntRange(-1440, 1440).Draw(t, "start")
-			blackouts = append(blackouts, blackout(minute(start), minute(start+rapid.IntRange(1, 300).Draw(t, "length"))))
+			blackouts = append(blackouts, fixture.Blackout(minute(start), minute(start+rapid.IntRange(1, 300).Draw(t, "length"))))
 		}
 		s, err := schedule.Parse(v1alpha1.Schedule{
 			Cron: fmt.Sprintf("%v %v * * %v", minutes, hours, weekdays), TimeZone: place.zone, Duration: v1alpha1.NewDuration(duration),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
 func at(text string) time.Time {
@@ -18,10 +19,6 @@ func at(text string) time.Time {
 		panic(err)
 	}
 	return moment.UTC()
-}
-
-func blackout(start, end time.Time) v1alpha1.Blackout {
-	return v1alpha1.Blackout{StartTime: *v1alpha1.NewTime(start), EndTime: *v1alpha1.NewTime(end), Reason: "freeze"}
 }
 
 func parse(t *testing.T, cron, zone string, duration v1alpha1.Duration, blackouts ...v1alpha1.Blackout) *schedule.Schedule {
@@ -76,7 +73,7 @@ func TestAnOpeningRunsPastMidnight(t *testing.T) {
 func TestASingleOpeningResumesAfterABlackoutAndNeverComesAgain(t *testing.T) {
 	g, start := NewWithT(t), at("2027-01-09T22:00:00Z")
 	s, err := schedule.Parse(v1alpha1.Schedule{StartTime: v1alpha1.NewTime(start), Duration: "6h"},
-		[]v1alpha1.Blackout{blackout(start.Add(time.Hour), start.Add(2*time.Hour))})
+		[]v1alpha1.Blackout{fixture.Blackout(start.Add(time.Hour), start.Add(2*time.Hour))})
 	g.Expect(err).NotTo(HaveOccurred())
 
 	first, _ := s.Next(start.Add(-time.Hour))
@@ -90,7 +87,7 @@ func TestASingleOpeningResumesAfterABlackoutAndNeverComesAgain(t *testing.T) {
 
 func TestLostOpeningsAreOverOrCovered(t *testing.T) {
 	g := NewWithT(t)
-	s := parse(t, "0 22 * * *", "UTC", "1h", blackout(at("2027-01-02T00:00:00Z"), at("2027-01-03T22:30:00Z")))
+	s := parse(t, "0 22 * * *", "UTC", "1h", fixture.Blackout(at("2027-01-02T00:00:00Z"), at("2027-01-03T22:30:00Z")))
 	lost := s.LostSince(at("2027-01-01T00:00:00Z"), at("2027-01-04T22:30:00Z"))
 	g.Expect(lost).To(HaveExactElements(
 		HaveField("Blackout", BeNil()), HaveField("Blackout.Reason", "freeze"), HaveField("Blackout", BeNil())))

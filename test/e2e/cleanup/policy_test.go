@@ -52,7 +52,7 @@ var _ = Describe("A TaintPolicy", func() {
 	It("from the sample is in progress until the operator has seen it, and then Ready and quiet through a restart", func(ctx SpecContext) {
 		env.Operator.Kill()
 		suite.Must(env.Kubectl(ctx, "create", "-f", "config/samples/taintpolicy.yaml"))
-		policy := newPolicy(v1alpha1.TaintPolicySpec{})
+		policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{})
 		env.CreateNodes(ctx, "worker", 1)
 		env.Create(ctx, fixture.Pod(env.Namespace, "bare", fixture.Tolerating(orphan)))
 		Expect(env.KStatus(policy)(ctx)).To(Equal(suite.InProgress))
@@ -79,7 +79,7 @@ var _ = Describe("A TaintPolicy", func() {
 	})
 
 	It("limits the nodes that leases take, and its pause stops them", func(ctx SpecContext) {
-		policy := newPolicy(v1alpha1.TaintPolicySpec{MaxUnavailable: v1alpha1.NewNodeCount("1")})
+		policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{MaxUnavailable: v1alpha1.NewNodeCount("1")})
 		env.Create(ctx, policy)
 		Eventually(ctx, health).Should(HavePrefix("InForce"))
 		for _, name := range env.CreateNodes(ctx, "worker", 6)[:4] {
@@ -99,19 +99,19 @@ var _ = Describe("A TaintPolicy", func() {
 
 	It("holds every window back with its pause and its blackouts", func(ctx SpecContext) {
 		env.CreateNodes(ctx, "worker", 1)
-		policy := newPolicy(v1alpha1.TaintPolicySpec{})
+		policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{})
 		env.Create(ctx, policy)
 		pause(ctx, true)
 		Eventually(ctx, health).Should(HavePrefix("Paused"))
 		env.Create(ctx, windowAt(time.Now()))
 		Consistently(ctx, cordoned).WithTimeout(time.Second).Should(BeZero())
 
-		thaw := v1alpha1.NewTime(time.Now().Add(3 * time.Second))
+		freeze := fixture.Blackout(time.Now().Add(-time.Hour), time.Now().Add(3*time.Second))
 		env.Edit(ctx, policy, func() {
 			policy.Annotations = nil
-			policy.Spec.Blackouts = []v1alpha1.Blackout{{StartTime: *v1alpha1.NewTime(time.Now().Add(-time.Hour)), EndTime: *thaw}}
+			policy.Spec.Blackouts = []v1alpha1.Blackout{freeze}
 		})
 		Eventually(ctx, cordoned).Should(Equal(1))
-		Expect(time.Now()).To(BeTemporally(">=", thaw.Get()))
+		Expect(time.Now()).To(BeTemporally(">=", freeze.EndTime.Get()))
 	})
 })

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/scan"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
@@ -22,18 +23,11 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
-func manifest(text string) *unstructured.Unstructured {
-	GinkgoHelper()
-	object := &unstructured.Unstructured{}
-	Expect(yaml.Unmarshal([]byte(text), object)).To(Succeed())
-	return object
-}
-
 // windowAt opens once over worker-1, with the taint x.io/window.
-func windowAt(start time.Time) *unstructured.Unstructured {
-	return manifest(fmt.Sprintf(`{apiVersion: taintkeeper.io/v1alpha1, kind: MaintenanceWindow, metadata: {name: patch}, spec: {
-	  owner: platform, reason: patches, nodeNames: [worker-1], taints: [{key: x.io/window, effect: NoExecute}],
-	  schedule: {startTime: %q, duration: 1h}, work: {doneWhen: Manual}}}`, start.UTC().Format(time.RFC3339)))
+func windowAt(start time.Time) *v1alpha1.MaintenanceWindow {
+	window := fixture.Window("patch", []string{"worker-1"}, v1alpha1.DoneManual, fixture.OpenFrom(start, "1h"))
+	window.Spec.Taints = v1alpha1.Taints{{Key: "x.io/window", Effect: "NoExecute"}}
+	return window
 }
 
 // createForeign creates objects of other systems' kinds, under schemaless stand-ins for their CRDs.
@@ -42,7 +36,8 @@ func createForeign(ctx context.Context, manifests ...string) {
 	var objects []*unstructured.Unstructured
 	var options envtest.CRDInstallOptions
 	for _, text := range manifests {
-		object := manifest(text)
+		object := &unstructured.Unstructured{}
+		Expect(yaml.Unmarshal([]byte(text), object)).To(Succeed())
 		kind, plural := object.GroupVersionKind(), strings.ToLower(object.GetKind())+"s"
 		objects = append(objects, object)
 		options.CRDs = append(options.CRDs, &apiextensionsv1.CustomResourceDefinition{
@@ -109,16 +104,15 @@ var _ = Describe("Taints that are on no node", func() {
 var _ = Describe("The audit of pods", func() {
 	It("reads them in pages, and finds bare orphans, missed members and outsiders", func(ctx SpecContext) {
 		env.CreateNodes(ctx, "gpu", 1, fixture.Tainted("dedicated=gpu:NoSchedule"))
-		members := env.NewNamespace(ctx, map[string]string{"team": "ml"})
+		members := env.NewNamespace(ctx, fixture.Team("ml"))
 		env.Create(ctx, fixture.Pod(members, "missed", fixture.OnNode("gpu-1")), fixture.Pod(env.Namespace, "outsider", fixture.OnNode("gpu-1")))
 		for i := range 105 {
 			bare := fixture.Pod(env.Namespace, fmt.Sprint("bare-", i), fixture.Tolerating(orphan))
 			bare.Spec.SchedulerName = "none"
 			env.Create(ctx, bare)
 		}
-		env.Create(ctx, removingTaints("1h", "old"), manifest(`{apiVersion: taintkeeper.io/v1alpha1, kind: TolerationPolicy, metadata: {name: gpu}, spec: {
-		  owner: ml, reason: training, namespaceSelector: {matchLabels: {team: ml}},
-		  tolerations: [{key: dedicated, value: gpu, effect: NoSchedule}], exclusive: {action: Warn}}}`))
+		env.Create(ctx, removingTaints("1h", "old"),
+			fixture.TolerationPolicy("gpu", "ml", fixture.Granting("dedicated=gpu:NoSchedule"), fixture.Excluding(v1alpha1.ExclusiveWarn)))
 
 		Eventually(ctx, findings).Should(ContainElements(MatchRegexp(`^policy-missed-pod Pod .*/missed`), MatchRegexp(`^pool-outsider Pod .*/outsider`)))
 		Eventually(ctx, status).Should(And(HaveField("TotalFindings", BeEquivalentTo(107)), HaveField("Findings", HaveLen(7))))

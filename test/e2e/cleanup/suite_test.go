@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/scan"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
+	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
@@ -21,25 +22,21 @@ var env = suite.New(suite.Options{Operator: cluster.OperatorOptions{Proxy: true}
 
 func TestCleanup(t *testing.T) { suite.Run(t, "Clean-up") }
 
-func newPolicy(spec v1alpha1.TaintPolicySpec) *v1alpha1.TaintPolicy {
-	return &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}, Spec: spec}
-}
-
 func remove(olderThan v1alpha1.Duration, keys ...v1alpha1.KeyPattern) v1alpha1.CleanupRule {
 	return v1alpha1.CleanupRule{Keys: keys, OlderThan: olderThan, Action: v1alpha1.CleanupRemove}
 }
 
 func removingTaints(olderThan v1alpha1.Duration, keys ...v1alpha1.KeyPattern) *v1alpha1.TaintPolicy {
-	return newPolicy(v1alpha1.TaintPolicySpec{StaleTaints: []v1alpha1.CleanupRule{remove(olderThan, keys...)}})
+	return fixture.TaintPolicy(v1alpha1.TaintPolicySpec{StaleTaints: []v1alpha1.CleanupRule{remove(olderThan, keys...)}})
 }
 
 func removingTolerations(olderThan v1alpha1.Duration, keys ...v1alpha1.KeyPattern) *v1alpha1.TaintPolicy {
-	return newPolicy(v1alpha1.TaintPolicySpec{OrphanedTolerations: []v1alpha1.TolerationCleanupRule{{CleanupRule: remove(olderThan, keys...)}}})
+	return fixture.TaintPolicy(v1alpha1.TaintPolicySpec{OrphanedTolerations: []v1alpha1.TolerationCleanupRule{{CleanupRule: remove(olderThan, keys...)}}})
 }
 
 func pause(ctx context.Context, paused bool) {
 	GinkgoHelper()
-	policy := newPolicy(v1alpha1.TaintPolicySpec{})
+	policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{})
 	env.Edit(ctx, policy, func() {
 		if policy.Annotations = nil; paused {
 			policy.Annotations = map[string]string{v1alpha1.PausedAnnotation: "true"}
@@ -48,7 +45,7 @@ func pause(ctx context.Context, paused bool) {
 }
 
 func status(ctx context.Context) (v1alpha1.TaintPolicyStatus, error) {
-	policy, err := suite.Live(env, newPolicy(v1alpha1.TaintPolicySpec{}))(ctx)
+	policy, err := suite.Live(env, fixture.TaintPolicy(v1alpha1.TaintPolicySpec{}))(ctx)
 	if err != nil {
 		return v1alpha1.TaintPolicyStatus{}, err
 	}

@@ -227,7 +227,7 @@ var _ = Describe("Stale taints", func() {
 	It("do not overwrite ages that a newer release stores while they are being saved", func(ctx SpecContext) {
 		editWorker(ctx, fixture.Tainted(old))
 		Eventually(ctx, storedAges).Should(HaveKey(old))
-		env.Create(ctx, newPolicy(v1alpha1.TaintPolicySpec{}))
+		env.Create(ctx, fixture.TaintPolicy(v1alpha1.TaintPolicySpec{}))
 		env.ExpectQuiet(ctx, time.Second)
 		began, stored := time.Now(), agesConfigMap()
 		env.Operator.Proxy.On("patch", "configmaps", cluster.Action{Delay: 3 * time.Second})
@@ -248,7 +248,7 @@ var _ = Describe("Stale taints", func() {
 			editWorker(ctx, fixture.Untainted(old))
 		}
 		editWorker(ctx, fixture.Tainted(old), fixture.Cordoned())
-		env.Create(ctx, newPolicy(v1alpha1.TaintPolicySpec{StaleTaints: []v1alpha1.CleanupRule{{Keys: []v1alpha1.KeyPattern{"*"}, OlderThan: "1s"}}}))
+		env.Create(ctx, fixture.TaintPolicy(v1alpha1.TaintPolicySpec{StaleTaints: []v1alpha1.CleanupRule{{Keys: []v1alpha1.KeyPattern{"*"}, OlderThan: "1s"}}}))
 		Eventually(ctx, findings).Should(ConsistOf(
 			HavePrefix("stale-taint Node worker-1"), HavePrefix("forgotten-cordon Node worker-1"), HavePrefix("flapping-taints Node worker-1")))
 		Expect(metric("taint_changes_total", "node=worker-1", "source=other")(ctx)).To(BeEquivalentTo(7))

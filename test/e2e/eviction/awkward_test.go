@@ -39,12 +39,9 @@ var _ = Describe("Awkward pods", func() {
 			pod("impostor", fixture.PodLabel(v1alpha1.WorkLabel, "true")))
 		Eventually(ctx, env.Pods("finished")).Should(ConsistOf(HaveField("Status.Phase", corev1.PodSucceeded)))
 	}
-	left := func(ctx context.Context) (names []string, err error) {
+	left := func(ctx context.Context) ([]string, error) {
 		pods, err := env.PodsOn("worker-1")(ctx)
-		for _, p := range pods {
-			names = append(names, p.Name)
-		}
-		return names, err
+		return fixture.PodNames(pods), err
 	}
 
 	DescribeTable("go as under Kubernetes' own taint",

@@ -54,7 +54,7 @@ var _ = Describe("A preview", func() {
 			}
 			return names, err
 		}).Should(ConsistOf(blocked))
-		Consistently(ctx, env.PodsOn("worker-1")).WithTimeout(time.Second).Should(WithTransform(names, ConsistOf(slices.Concat(predicted[preview.Stays], blocked))))
+		Consistently(ctx, env.PodsOn("worker-1")).WithTimeout(time.Second).Should(WithTransform(fixture.PodNames, ConsistOf(slices.Concat(predicted[preview.Stays], blocked))))
 
 		stranded := slices.DeleteFunc(report.Pods, func(p preview.Pod) bool { return !p.Stranded })
 		Expect(stranded).To(ConsistOf(HaveField("Name", HavePrefix("pinned-"))))
@@ -88,11 +88,3 @@ var _ = Describe("A preview", func() {
 		}).Should(MatchError(ContainSubstring("reserved by TolerationPolicy gpu")))
 	})
 })
-
-func names(pods []corev1.Pod) []string {
-	var all []string
-	for _, pod := range pods {
-		all = append(all, pod.Name)
-	}
-	return all
-}

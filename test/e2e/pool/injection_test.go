@@ -73,12 +73,7 @@ var _ = Describe("A member of a pool", Ordered, func() {
 		Expect(pods).To(And(HaveLen(3), HaveEach(HaveField("Spec.NodeName", HavePrefix("plain-")))))
 		Expect(pods[0].Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms).
 			To(HaveEach(HaveField("MatchExpressions", BeEmpty())))
-		names := func(ctx context.Context) (names []string) {
-			for _, pod := range podsOf(ctx, ml, "agent") {
-				names = append(names, pod.Name)
-			}
-			return names
-		}
+		names := func(ctx context.Context) []string { return fixture.PodNames(podsOf(ctx, ml, "agent")) }
 		Consistently(ctx, names).Should(Equal(names(ctx)))
 	})
 

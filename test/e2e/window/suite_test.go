@@ -45,10 +45,7 @@ var (
 
 var _ = BeforeEach(func(ctx SpecContext) {
 	// The specs are about the window's own limit, in clusters too small for the default one to allow two nodes.
-	env.Create(ctx, &v1alpha1.TaintPolicy{
-		ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName},
-		Spec:       v1alpha1.TaintPolicySpec{MaxUnavailable: v1alpha1.NewNodeCount("100%")},
-	})
+	env.Create(ctx, fixture.TaintPolicy(v1alpha1.TaintPolicySpec{MaxUnavailable: v1alpha1.NewNodeCount("100%")}))
 	nodes = env.RecordNodes(ctx)
 	paging.Store(false)
 })
@@ -202,7 +199,7 @@ func pin(ctx context.Context, node string) (unpin func()) {
 
 func blackOutCluster(ctx context.Context, start, end time.Time) {
 	GinkgoHelper()
-	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+	policy := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{})
 	env.Edit(ctx, policy, func() { policy.Spec.Blackouts = []v1alpha1.Blackout{fixture.Blackout(start, end)} })
 }
 
