@@ -246,7 +246,11 @@ func TestOwnerAndReasonStayText(t *testing.T) {
 func TestUnownedTaintsAreRedOnATerminal(t *testing.T) {
 	terminal := shop().serve(t)
 	terminal.colour = true
-	for line := range strings.Lines(terminal.run(t, "list").stdout) {
+	out := terminal.run(t, "list").stdout
+	if !strings.Contains(out, "UNOWNED") {
+		t.Fatalf("no taint is listed as unowned:\n%s", out)
+	}
+	for line := range strings.Lines(out) {
 		if strings.HasPrefix(line, "\x1b[31m") != strings.Contains(line, "UNOWNED") {
 			t.Errorf("%q", line)
 		}

@@ -30,25 +30,12 @@ func removeCRDs(ctx context.Context) {
 	})
 }
 
-// appearance is all of a node that we could have changed.
-func appearance(node *corev1.Node) []any {
-	var conditions []corev1.NodeConditionType
-	for _, condition := range node.Status.Conditions {
-		conditions = append(conditions, condition.Type)
-	}
-	// The controller manager adds this one at its own pace.
-	delete(node.Annotations, "node.alpha.kubernetes.io/ttl")
-	return []any{fixture.TaintsOf(node), node.Spec.Unschedulable, node.Labels, len(node.Annotations), conditions}
-}
-
 var _ = Describe("Without an operator", func() {
 	DescribeTable("purge asks, and then leaves the nodes as they were on day one", func(ctx SpecContext, withCRDs bool) {
 		nodes := env.CreateNodes(ctx, "worker", 3, fixture.Tainted("theirs:PreferNoSchedule"))
-		dayOne := map[string][]any{}
+		dayOne := map[string][]string{}
 		for _, name := range nodes {
-			node, err := env.Node(name)(ctx)
-			Expect(err).NotTo(HaveOccurred())
-			dayOne[name] = appearance(node)
+			dayOne[name] = fixture.Portrait(suite.Must(env.Node(name)(ctx)))
 		}
 		window, policy := fixture.Window("patch", nodes[:2], v1alpha1.DoneManual), fixture.TolerationPolicy("gpu", "ml", fixture.Granting("gpu:NoSchedule"))
 		env.Create(ctx, window, policy, fixture.Lease("disk", fixture.ForNodes("worker-3"), fixture.Tainting("disk:NoSchedule", "theirs:PreferNoSchedule")))
@@ -66,7 +53,7 @@ var _ = Describe("Without an operator", func() {
 		Expect(env.Taints("worker-3")(ctx)).To(ContainElement("disk:NoSchedule"))
 		Eventually(ctx, start(ctx, "y\n", "purge")).Should(gexec.Exit(0))
 		for _, name := range nodes {
-			Eventually(ctx, env.Node(name)).Should(WithTransform(appearance, Equal(dayOne[name])))
+			Eventually(ctx, env.Node(name)).Should(WithTransform(fixture.Portrait, Equal(dayOne[name])))
 		}
 		for _, object := range append(registration.Objects(), window, policy) {
 			Expect(env.Client.Get(ctx, client.ObjectKeyFromObject(object), object)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
