@@ -100,9 +100,8 @@ var _ = Describe("The order of a drain", func() {
 	})
 
 	It("evicts system-critical pods after the rest and the operator last, whose other replica finishes", func(ctx SpecContext) {
-		env.Operator.Kill()
 		env.Operator.Options.LeaderElect = true
-		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		own := fixture.Pod("taintkeeper-system", "operator", fixture.OnNode("worker-1"), fixture.Managed(), fixture.Stuck(true),
 			fixture.PodLabel("app.kubernetes.io/name", "taintkeeper"))
 		critical := pod("critical", fixture.WithPriority("system-cluster-critical"), fixture.StopsAfter(time.Second))

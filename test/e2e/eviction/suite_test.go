@@ -57,8 +57,7 @@ func open(ctx context.Context, budget *policyv1.PodDisruptionBudget) {
 // podOn returns an app's one pod on worker-1.
 func podOn(ctx context.Context, app string) *corev1.Pod {
 	GinkgoHelper()
-	pods, err := env.Pods(app)(ctx)
-	Expect(err).NotTo(HaveOccurred())
+	pods := suite.Must(env.Pods(app)(ctx))
 	pods = slices.DeleteFunc(pods, func(p corev1.Pod) bool { return p.Spec.NodeName != "worker-1" })
 	Expect(pods).To(HaveLen(1))
 	return &pods[0]

@@ -20,18 +20,15 @@ var _ = Describe("A lease's life", func() {
 	It("holds from its start to its end, says so everywhere, and never has its spec written", func(ctx SpecContext) {
 		history := env.RecordNodes(ctx)
 		start := time.Now().Add(3 * time.Second).Truncate(time.Second)
-		_, err := env.KubectlWithInput(ctx, manifest("duration: 8s", "cordon: true", "startTime: "+start.Format(time.RFC3339),
-			"taints: [{key: disk, value: nvme0, effect: NoSchedule}]"), "apply", "--server-side", "-f", "-")
-		Expect(err).NotTo(HaveOccurred())
-		applied, err := env.Lease("written")(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		suite.Must(env.KubectlWithInput(ctx, manifest("duration: 8s", "cordon: true", "startTime: "+start.Format(time.RFC3339),
+			"taints: [{key: disk, value: nvme0, effect: NoSchedule}]"), "apply", "--server-side", "-f", "-"))
+		applied := suite.Must(env.Lease("written")(ctx))
 
 		Eventually(ctx, env.Lease("written")).Should(And(suite.InPhase(v1alpha1.LeaseActive), suite.Reporting("Ready", "Held")))
 		Expect(env.Kubectl(ctx, "get", "ntl")).To(MatchRegexp(`written +sre +Active +True +1 +20`))
 		Expect(env.Node("worker-1")(ctx)).To(HaveField("Annotations", HaveKeyWithValue(v1alpha1.LedgerAnnotation,
 			And(ContainSubstring(`"owner":"sre"`), ContainSubstring(start.Add(8*time.Second).UTC().Format(time.RFC3339))))))
-		metrics, err := env.Operator.Metrics(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		metrics := suite.Must(env.Operator.Metrics(ctx))
 		Expect(metrics.Sum("taintkeeper_nodes_held")).To(BeEquivalentTo(1))
 		Expect(metrics.Sum("taintkeeper_leases", "phase=Active")).To(BeEquivalentTo(1))
 		Expect(metrics.Sum("taintkeeper_lease_expiration_timestamp_seconds", "lease=written", "owner=sre")).To(BeEquivalentTo(start.Unix() + 8))
@@ -56,8 +53,7 @@ var _ = Describe("A lease's life", func() {
 
 	It("stays inert once expired, however often it is applied", func(ctx SpecContext) {
 		apply := func() {
-			_, err := env.KubectlWithInput(ctx, manifest("duration: 2s"), "apply", "-f", "-")
-			Expect(err).NotTo(HaveOccurred())
+			suite.Must(env.KubectlWithInput(ctx, manifest("duration: 2s"), "apply", "-f", "-"))
 		}
 		apply()
 		Eventually(ctx, env.Lease("written")).Should(suite.InPhase(v1alpha1.LeaseExpired))

@@ -46,8 +46,7 @@ var _ = Describe("The blast radius", func() {
 			Eventually(ctx, held).Should(HaveLen(3))
 			Consistently(ctx, held).Should(HaveLen(3))
 			heal()
-			first, err := held(ctx)
-			Expect(err).NotTo(HaveOccurred())
+			first := suite.Must(held(ctx))
 			for _, lease := range leases {
 				if !slices.Contains(first, lease.Name) {
 					Eventually(ctx, env.Lease(lease.Name)).Should(suite.Reporting("Reconciling", "BlastRadius", "waiting for room", "3 of 10"))

@@ -80,9 +80,8 @@ var _ = Describe("The lease's schema", func() {
 
 	It("stores the extremes, and they stall no other lease", func(ctx SpecContext) {
 		env.CreateNodes(ctx, "worker", 3)
-		_, err := env.KubectlWithInput(ctx, manifest("duration: 999w9999d99999h999999m99999999s", "deleteAfter: 999w",
-			`startTime: "2999-12-31T23:59:59.999999999+14:00"`, "maxNodes: 100000"), "create", "-f", "-")
-		Expect(err).NotTo(HaveOccurred())
+		suite.Must(env.KubectlWithInput(ctx, manifest("duration: 999w9999d99999h999999m99999999s", "deleteAfter: 999w",
+			`startTime: "2999-12-31T23:59:59.999999999+14:00"`, "maxNodes: 100000"), "create", "-f", "-"))
 		env.Create(ctx,
 			fixture.Lease("odd-selector", fixture.Selecting("a..b/c", "d"), fixture.Tainting("odd:NoSchedule")),
 			taintOn("plain", "worker-2", "plain:NoSchedule"))
@@ -93,7 +92,6 @@ var _ = Describe("The lease's schema", func() {
 	})
 
 	It("admits the shipped samples", func(ctx SpecContext) {
-		_, err := env.Kubectl(ctx, "apply", "--dry-run=server", "-f", "config/samples/lease-bad-disk.yaml", "-f", "config/samples/lease-drain.yaml")
-		Expect(err).NotTo(HaveOccurred())
+		suite.Must(env.Kubectl(ctx, "apply", "--dry-run=server", "-f", "config/samples/lease-bad-disk.yaml", "-f", "config/samples/lease-drain.yaml"))
 	})
 })

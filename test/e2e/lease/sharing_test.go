@@ -73,8 +73,7 @@ var _ = Describe("Sharing a node", func() {
 			env.Delete(ctx, lease)
 			Eventually(ctx, env.Holders("worker-1")).Should(BeEmpty())
 
-			node, err := env.Node("worker-1")(ctx)
-			Expect(err).NotTo(HaveOccurred())
+			node := suite.Must(env.Node("worker-1")(ctx))
 			Expect(node.Spec.Unschedulable).To(Equal(outlive))
 			Expect(fixture.HasTaint(node, "disk=bad:NoSchedule")).To(Equal(outlive))
 		},
@@ -143,8 +142,7 @@ var _ = Describe("Sharing a node", func() {
 			env.Create(ctx, fixture.Lease("both", fixture.ForNodes("worker-1", "worker-2"), fixture.Tainting("new:NoSchedule")))
 			Eventually(ctx, env.Lease("both")).Should(suite.Reporting("Stalled", "LedgerUnreadable", "worker-1", cause))
 			Eventually(ctx, env.Taints("worker-2")).Should(ConsistOf("new:NoSchedule"))
-			node, err := env.Node("worker-1")(ctx)
-			Expect(err).NotTo(HaveOccurred())
+			node := suite.Must(env.Node("worker-1")(ctx))
 			Expect(fixture.TaintsOf(node)).To(ConsistOf("old:NoSchedule"))
 			Expect(node.Annotations).To(HaveKeyWithValue(v1alpha1.LedgerAnnotation, ledger))
 			Eventually(ctx, env.Events(node)).Should(suite.Including("LedgerUnreadable", cause))

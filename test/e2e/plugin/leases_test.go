@@ -64,8 +64,7 @@ var _ = Describe("Holding nodes", func() {
 		env.Deploy(ctx, fixture.Deployment(env.Namespace, "db", 1, fixture.Preferring("worker-1")), budget)
 		drain := start(ctx, "", "drain worker-1 --for 1h --reason kernel")
 		Eventually(ctx, drain).Should(gbytes.Say(`waits for budget ` + env.Namespace + `/db \(1 of 1 must stay\)`))
-		pods, err := env.Pods("db")(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		pods := suite.Must(env.Pods("db")(ctx))
 		Expect(succeeds(ctx, "explain -n "+env.Namespace+" pod/"+pods[0].Name)).To(ContainSubstring("is due to leave now, but is blocked"))
 		Expect(drain).NotTo(gexec.Exit())
 
@@ -106,9 +105,8 @@ var _ = Describe("Holding nodes", func() {
 	})
 
 	It("says so when the operator dies in the middle of a drain", func(ctx SpecContext) {
-		env.Operator.Kill()
 		env.Operator.Options.LeaderElect = true
-		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		env.Deploy(ctx, fixture.Deployment(env.Namespace, "db", 1, fixture.Preferring("worker-1")), fixture.Budget(env.Namespace, "db", fixture.MinAvailable(1)))
 		Eventually(ctx, start(ctx, "", "drain worker-1 --for 1h --reason kernel --name kernel")).Should(gbytes.Say("waits for budget"))
 		watch := start(ctx, "", "status lease/kernel --watch --operator-timeout 1s")

@@ -70,8 +70,7 @@ var _ = Describe("A preview", func() {
 		report := plan(ctx, lease)
 		env.Create(ctx, lease)
 		Eventually(ctx, env.Lease("all")).Should(suite.Reporting(v1alpha1.ConditionStalled, "BlastRadius"))
-		live, err := env.Lease("all")(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		live := suite.Must(env.Lease("all")(ctx))
 		Expect(report.Obstacles).To(ConsistOf(HaveSuffix(live.Status.Conditions[0].Message)))
 	})
 

@@ -19,9 +19,7 @@ import (
 var binary string
 
 var env = suite.New(suite.Options{BeforeOperator: func(ctx context.Context, _ *cluster.Cluster, _ *cluster.OperatorOptions) {
-	var err error
-	binary, err = cluster.BuildPlugin(ctx)
-	Expect(err).NotTo(HaveOccurred())
+	binary = suite.Must(cluster.BuildPlugin(ctx))
 }})
 
 func TestPlugin(t *testing.T) { suite.Run(t, "Plugin") }
@@ -32,8 +30,7 @@ func start(ctx context.Context, input, command string) *gexec.Session {
 	cmd := env.Command(ctx, binary, append([]string{"--operator-timeout", suite.Timeout.String()}, strings.Fields(command)...)...)
 	cmd.Stdin = strings.NewReader(input)
 	GinkgoWriter.Println("$ kubectl taintkeeper", command)
-	session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
-	Expect(err).NotTo(HaveOccurred())
+	session := suite.Must(gexec.Start(cmd, GinkgoWriter, GinkgoWriter))
 	DeferCleanup(func() { session.Kill() })
 	return session
 }
@@ -54,13 +51,10 @@ func succeeds(ctx context.Context, command string) string {
 // plan previews an object as a user who may only read, so that a preview which wrote would fail.
 func plan(ctx context.Context, object client.Object) preview.Report {
 	GinkgoHelper()
-	kind, err := env.Client.GroupVersionKindFor(object)
-	Expect(err).NotTo(HaveOccurred())
+	kind := suite.Must(env.Client.GroupVersionKindFor(object))
 	object.GetObjectKind().SetGroupVersionKind(kind)
-	manifest, err := json.Marshal(object)
-	Expect(err).NotTo(HaveOccurred())
-	_, err = env.KubectlWithInput(ctx, readerRole, "apply", "--validate=false", "-f", "-")
-	Expect(err).NotTo(HaveOccurred())
+	manifest := suite.Must(json.Marshal(object))
+	suite.Must(env.KubectlWithInput(ctx, readerRole, "apply", "--validate=false", "-f", "-"))
 	Eventually(ctx, func(ctx context.Context) (string, error) { return env.Kubectl(ctx, "get", "nodes", "--as", "reader") }).ShouldNot(BeEmpty())
 
 	session := start(ctx, string(manifest), "plan -f - -o json --as reader")

@@ -67,8 +67,7 @@ var _ = Describe("An exclusive pool", Ordered, func() {
 	It("holds while the operator is down, and costs other namespaces no call", func(ctx SpecContext) {
 		env.Operator.Kill()
 		calls := func() float64 {
-			metrics, err := env.APIServerMetrics(ctx)
-			Expect(err).NotTo(HaveOccurred())
+			metrics := suite.Must(env.APIServerMetrics(ctx))
 			return metrics.Sum("apiserver_admission_webhook_request_total", "operation=CREATE")
 		}
 		before := calls()

@@ -18,6 +18,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var _ = Describe("A member of a pool", Ordered, func() {
@@ -47,8 +48,7 @@ var _ = Describe("A member of a pool", Ordered, func() {
 		Expect(pod.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms).To(And(HaveLen(2),
 			HaveEach(HaveField("MatchExpressions", HaveExactElements(HaveField("Key", corev1.LabelTopologyZone), HaveField("Key", "pool"))))))
 
-		metrics, err := env.Operator.Metrics(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		metrics := suite.Must(env.Operator.Metrics(ctx))
 		Expect(metrics.Sum("taintkeeper_admissions_total", "policy=gpu", "result=injected")).To(BeEquivalentTo(3))
 	})
 
@@ -143,8 +143,7 @@ var _ = Describe("Injection", func() {
 	It("holds when a later webhook makes the pod a member and replaces its affinity", func(ctx SpecContext) {
 		ml := env.NewNamespace(ctx, fixture.Team("ml"))
 		enact(ctx, gpuPool(fixture.ForPods("job", "training")))
-		affinity, err := json.Marshal(fixture.Pod("", "", fixture.InZones("a")).Spec.Affinity)
-		Expect(err).NotTo(HaveOccurred())
+		affinity := suite.Must(json.Marshal(fixture.Pod("", "", fixture.InZones("a")).Spec.Affinity))
 		startLaterWebhook(ctx, `[{"op":"add","path":"/metadata/labels/job","value":"training"},
 			{"op":"add","path":"/spec/affinity","value":`+string(affinity)+`}]`)
 		Eventually(ctx, try).WithArguments(ml).Should(HaveField("Labels", HaveKey("job")))
@@ -159,10 +158,9 @@ var _ = Describe("Injection", func() {
 
 	It("is done by a replica that does not lead, even while its watches are behind", func(ctx SpecContext) {
 		By("sending the API server's calls to a second replica")
-		env.Operator.Kill()
 		env.Operator.Options.LeaderElect = true
 		env.Operator.Options.Args = append(env.Operator.Options.Args, "--webhook-bind-address="+freeAddress())
-		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		Eventually(ctx, env.Operator.Log).Should(MatchRegexp("(?i)successfully acquired lease"))
 		follower := env.StartReplica(ctx, cluster.OperatorOptions{LeaderElect: true, Proxy: true, Args: []string{"--webhook-url=https://" + webhookAddress}})
 		ml, late := env.NewNamespace(ctx, fixture.Team("ml")), env.NewNamespace(ctx, nil)
@@ -195,8 +193,7 @@ func startLaterWebhook(ctx context.Context, patch string) {
 		Expect(json.NewEncoder(w).Encode(review)).To(Succeed())
 	}))
 	DeferCleanup(server.Close)
-	bundle, err := cert.EncodeCertificates(server.Certificate())
-	Expect(err).NotTo(HaveOccurred())
+	bundle := suite.Must(cert.EncodeCertificates(server.Certificate()))
 	configuration := &registrationv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: "zone-setter"},
 		Webhooks: []registrationv1.MutatingWebhook{{

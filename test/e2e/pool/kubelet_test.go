@@ -10,17 +10,15 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var _ = Describe("A kubelet", Ordered, func() {
 	var kubelet client.Client
 	beRefused := MatchError(ContainSubstring("a node may not add, change or remove taintkeeper.io/ annotations"))
 	kubeletOf := func(node string) client.Client {
-		config, err := env.UserConfig("system:node:"+node, "system:nodes")
-		Expect(err).NotTo(HaveOccurred())
-		c, err := client.New(config, client.Options{})
-		Expect(err).NotTo(HaveOccurred())
-		return c
+		config := suite.Must(env.UserConfig("system:node:"+node, "system:nodes"))
+		return suite.Must(client.New(config, client.Options{}))
 	}
 	exempt := fixture.NodeAnnotation(v1alpha1.ExemptAnnotation, "true")
 

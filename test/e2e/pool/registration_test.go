@@ -42,8 +42,7 @@ var _ = Describe("Registration", func() {
 		enact(ctx,
 			gpuPool(fixture.Excluding(v1alpha1.ExclusiveDeny), fixture.ForPods("job", "training"), fixture.ForAccounts("trainer")),
 			fixture.TolerationPolicy("infra", "infra", fixture.Granting("infra"), fixture.Excluding(v1alpha1.ExclusiveWarn)))
-		webhook, err := suite.Live(env, registration.Webhook())(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		webhook := suite.Must(suite.Live(env, registration.Webhook())(ctx))
 		wanted := webhook.DeepCopy().Webhooks
 		binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: registration.DenyName}}
 
@@ -69,8 +68,7 @@ var _ = Describe("Registration", func() {
 	It("sets a bad policy aside, and keeps the others Ready while policies come", func(ctx SpecContext) {
 		ml, good := env.NewNamespace(ctx, fixture.Team("ml")), gpuPool()
 		enact(ctx, good)
-		settled, err := suite.Live(env, good)(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		settled := suite.Must(suite.Live(env, good)(ctx))
 
 		invalid := fixture.TolerationPolicy("invalid", "ml", fixture.Granting("a"), fixture.ForPods("two..dots/key", "x"))
 		huge := fixture.TolerationPolicy("huge", "ml", fixture.Granting("b"))
@@ -112,8 +110,7 @@ var _ = Describe("Registration", func() {
 			return []string{"--webhook-url=https://" + freeAddress(), "--webhook-bind-address=" + freeAddress()}
 		}),
 		Entry("when its port is taken", "opening the webhook's port", func() []string {
-			taken, err := net.Listen("tcp", "127.0.0.1:0")
-			Expect(err).NotTo(HaveOccurred())
+			taken := suite.Must(net.Listen("tcp", "127.0.0.1:0"))
 			DeferCleanup(taken.Close)
 			return []string{"--webhook-url=https://" + freeAddress(), "--webhook-bind-address=" + taken.Addr().String()}
 		}),
@@ -193,13 +190,11 @@ var _ = Describe("Registration", func() {
 	})
 
 	It("has rights over no admission object or Secret but its own, and cannot create pods", func(ctx SpecContext) {
-		config, err := env.OperatorConfig(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		config := suite.Must(env.OperatorConfig(ctx))
 		reviews := kubernetes.NewForConfigOrDie(config).AuthorizationV1().SelfSubjectRulesReviews()
-		review, err := reviews.Create(ctx, &authorizationv1.SelfSubjectRulesReview{
+		review := suite.Must(reviews.Create(ctx, &authorizationv1.SelfSubjectRulesReview{
 			Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: cluster.OperatorNamespace},
-		}, metav1.CreateOptions{})
-		Expect(err).NotTo(HaveOccurred())
+		}, metav1.CreateOptions{}))
 		sensitive := Or(HaveField("APIGroups", ContainElement(BeElementOf(admissionv1.GroupName, rbacv1.GroupName))), HaveField("Resources", ContainElement("secrets")))
 		var rules []authorizationv1.ResourceRule
 		Expect(review.Status.ResourceRules).To(ContainElement(sensitive, &rules))

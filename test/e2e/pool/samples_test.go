@@ -62,7 +62,7 @@ var _ = Describe("The sample", Ordered, func() {
 		pod := fixture.Pod(ingress, "router")
 		env.Deploy(ctx, pod)
 		Expect(pod.Spec.NodeName).To(Equal("infra-1"))
-		Expect(fixture.EditNode(ctx, env.Client, "infra-1", fixture.Cordoned())).To(Succeed())
+		env.EditNode(ctx, "infra-1", fixture.Cordoned())
 		Eventually(ctx, env.Taints("infra-1")).Should(ContainElement(HavePrefix(corev1.TaintNodeUnschedulable)))
 		Expect(nodesOf(ctx, ingress, "spare")).To(HaveEach(HavePrefix("plain-")))
 		Expect(fixture.TryPod(ctx, env.Config, fixture.Pod(env.Namespace, "outsider", fixture.Tolerating("node-role.kubernetes.io/infra")))).

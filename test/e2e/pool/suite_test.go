@@ -8,7 +8,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/types"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -48,11 +47,7 @@ var _ = BeforeEach(OncePerOrdered, func(ctx SpecContext) {
 	}).Should(BeEmpty(), "exclusion outlived the last policy")
 })
 
-func freeAddress() string {
-	addresses, err := cluster.FreeAddresses(1)
-	Expect(err).NotTo(HaveOccurred())
-	return addresses[0]
-}
+func freeAddress() string { return suite.Must(cluster.FreeAddresses(1))[0] }
 
 func isStored(object client.Object) suite.Getter[bool] {
 	return func(ctx context.Context) (bool, error) {
@@ -100,9 +95,7 @@ func try(ctx context.Context, namespace string, options ...fixture.PodOption) (*
 
 func admitted(ctx context.Context, namespace string, options ...fixture.PodOption) *corev1.Pod {
 	GinkgoHelper()
-	pod, err := try(ctx, namespace, options...)
-	Expect(err).NotTo(HaveOccurred())
-	return pod
+	return suite.Must(try(ctx, namespace, options...))
 }
 
 func refusal(ctx context.Context, namespace string, options ...fixture.PodOption) error {
@@ -110,15 +103,15 @@ func refusal(ctx context.Context, namespace string, options ...fixture.PodOption
 	return err
 }
 
-func beRefusedBy(policy string) types.GomegaMatcher {
+func beRefusedBy(policy string) OmegaMatcher {
 	return And(Satisfy(apierrors.IsForbidden), MatchError(ContainSubstring("TolerationPolicy "+policy+" (owner")))
 }
 
-func beSignedBy(policies string) types.GomegaMatcher {
+func beSignedBy(policies string) OmegaMatcher {
 	return HaveField("Annotations", HaveKeyWithValue(v1alpha1.PoliciesAnnotation, policies))
 }
 
-func beUntouched() types.GomegaMatcher {
+func beUntouched() OmegaMatcher {
 	return And(HaveField("Annotations", Not(HaveKey(v1alpha1.PoliciesAnnotation))), HaveField("Spec.Affinity", BeNil()))
 }
 

@@ -62,8 +62,7 @@ var _ = Describe("The webhook", Ordered, func() {
 		defer response.Body.Close()
 		var review admissionv1.AdmissionReview
 		Expect(json.NewDecoder(response.Body).Decode(&review)).To(Succeed())
-		patch, err := jsonpatch.DecodePatch(review.Response.Patch)
-		Expect(err).NotTo(HaveOccurred())
+		patch := suite.Must(jsonpatch.DecodePatch(review.Response.Patch))
 		Expect(patch.Apply([]byte(pod))).To(MatchJSON(`{"future": 1,
 			"metadata": {"future": 2, "annotations": {"taintkeeper.io/policies": "gpu"}}, "spec": {"future": 3,
 			"tolerations": [{"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 600, "future": 4},
@@ -105,8 +104,7 @@ var _ = Describe("The webhook", Ordered, func() {
 		letTimePass := func() {
 			env.Edit(ctx, secret, func() { secret.Data[certificate.SteppedAt] = []byte(time.Now().Add(-time.Hour).Format(time.RFC3339)) })
 		}
-		original, err := served(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		original := suite.Must(served(ctx))
 
 		var traffic sync.WaitGroup
 		busy, stop := context.WithCancel(ctx)
@@ -129,8 +127,7 @@ var _ = Describe("The webhook", Ordered, func() {
 
 		By("ceasing to trust the old one")
 		letTimePass()
-		current, err := served(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		current := suite.Must(served(ctx))
 		Eventually(ctx, suite.Live(env, registration.Webhook())).Should(HaveField("Webhooks", HaveEach(HaveField("ClientConfig.CABundle", current))))
 		Consistently(ctx, served).WithTimeout(time.Second).Should(Equal(current))
 	})

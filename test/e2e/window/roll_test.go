@@ -24,7 +24,7 @@ var _ = Describe("A roll", func() {
 		pods := env.RecordPods(ctx)
 
 		w := open(ctx, "patch", nil, v1alpha1.DoneDrained, fixture.Over("pool", "all"), fixture.AtATime("3"), fixture.ZoneByZone())
-		live := await(ctx, w, inPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunSucceeded))
+		live := await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunSucceeded))
 		Expect(live.Status.Nodes).To(Equal(v1alpha1.WindowNodeCounts{Total: 4, Done: 4}))
 		Expect(live.Generation).To(BeEquivalentTo(1))
 		Expect(taken()).To(HaveExactElements(HavePrefix("west"), HavePrefix("west"), "east-1", "control-1"))
@@ -38,8 +38,7 @@ var _ = Describe("A roll", func() {
 		Expect(env.Kubectl(ctx, "get", "maintenancewindows")).To(MatchRegexp(`patch +platform +Completed +True +4 +4`))
 		Eventually(ctx, func() (string, error) { return env.Kubectl(ctx, "describe", "mw", "patch") }).Should(And(
 			ContainSubstring("east-1: begun"), ContainSubstring("east-1: done"), MatchRegexp(`RunSucceeded .* 4 of 4 nodes done`)))
-		metrics, err := env.Operator.Metrics(ctx)
-		Expect(err).NotTo(HaveOccurred())
+		metrics := suite.Must(env.Operator.Metrics(ctx))
 		Expect(metrics.Sum("taintkeeper_window_open", "window=patch")).To(Equal(1.0))
 		Expect(metrics.Sum("taintkeeper_window_nodes", "window=patch", "state=Done")).To(Equal(4.0))
 		Expect(metrics.Sum("taintkeeper_window_runs_total", "window=patch", "result=Succeeded")).To(Equal(1.0))
@@ -139,9 +138,8 @@ var _ = Describe("A roll", func() {
 	})
 
 	It("goes on under another replica, whether the leader steps down or dies", func(ctx SpecContext) {
-		env.Operator.Kill()
 		env.Operator.Options.LeaderElect = true
-		Expect(env.Operator.Start(ctx)).To(Succeed())
+		Expect(env.Operator.Restart(ctx)).To(Succeed())
 		all := env.CreateNodes(ctx, "worker", 3)
 		w := open(ctx, "patch", all, v1alpha1.DoneManual)
 		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
@@ -166,7 +164,7 @@ var _ = Describe("A roll", func() {
 		tight := open(ctx, "tight", all, v1alpha1.DoneManual)
 		await(ctx, tight, at("worker-1", v1alpha1.StageWorking))
 		edit(ctx, tight, fixture.WindowPaused(true))
-		await(ctx, tight, inPhase(v1alpha1.WindowPaused))
+		await(ctx, tight, suite.InPhase(v1alpha1.WindowPaused))
 		w := open(ctx, "patch", all[1:], v1alpha1.DoneManual)
 		await(ctx, w, saying("rollout.maxUnavailable of window tight is 1"))
 		env.ExpectQuiet(ctx, time.Second)
@@ -183,7 +181,7 @@ var _ = Describe("A roll", func() {
 		env.Delete(ctx, fixture.Node("worker-1"))
 
 		finish(ctx, w, "worker-2")
-		await(ctx, w, inPhase(v1alpha1.WindowCompleted), HaveField("Status.Nodes", v1alpha1.WindowNodeCounts{Total: 1, Done: 1}))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted), HaveField("Status.Nodes", v1alpha1.WindowNodeCounts{Total: 1, Done: 1}))
 		Expect(taken()).To(Equal([]string{"worker-1", "worker-2"}))
 	})
 
@@ -192,23 +190,23 @@ var _ = Describe("A roll", func() {
 		rebooting := fixture.Node("worker-1", fixture.NodeAnnotation(kured, "now"))
 		env.Create(ctx, rebooting, fixture.Node("worker-2", fixture.NodeAnnotation(daemon, "Working")), fixture.Node("worker-3"))
 		w := open(ctx, "patch", []string{"worker-1", "worker-2", "worker-3"}, v1alpha1.DoneDrained, fixture.AtATime("2"))
-		await(ctx, w, inPhase(v1alpha1.WindowWaiting), saying("out of service: worker-1, worker-2"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowWaiting), saying("out of service: worker-1, worker-2"))
 		Expect(leases(ctx)).To(BeEmpty())
 
 		env.Edit(ctx, rebooting, func() { delete(rebooting.Annotations, kured) })
-		await(ctx, w, inPhase(v1alpha1.WindowWaiting), saying("worker-2 is next, but the machine config daemon is at work on it"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowWaiting), saying("worker-2 is next, but the machine config daemon is at work on it"))
 		Expect(taken()).To(Equal([]string{"worker-1", "worker-3"}))
 		Expect(mostAtOnce()).To(Equal(1))
 
-		Expect(fixture.EditNode(ctx, env.Client, "worker-2", fixture.NodeAnnotation(daemon, "Done"))).To(Succeed())
-		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
+		env.EditNode(ctx, "worker-2", fixture.NodeAnnotation(daemon, "Done"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted))
 	})
 
 	It("tries a node whose budget opens only 20 s after the cordon", func(ctx SpecContext) {
 		env.CreateNodes(ctx, "worker", 2)
 		unpin := pin(ctx, "worker-1")
 		w := open(ctx, "patch", []string{"worker-1"}, v1alpha1.DoneDrained)
-		await(ctx, w, inPhase(v1alpha1.WindowRolling), saying("waits for budget "+env.Namespace+"/db"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowRolling), saying("waits for budget "+env.Namespace+"/db"))
 		Consistently(ctx, env.Node("worker-1")).WithTimeout(20 * time.Second).Should(HaveField("Spec.Unschedulable", true))
 		unpin()
 		await(ctx, w, withHistory(v1alpha1.RunSucceeded))
@@ -219,7 +217,7 @@ var _ = Describe("A roll", func() {
 		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
 		edit(ctx, w, fixture.WindowPaused(true))
 		Eventually(ctx, env.Lease("patch-worker-1")).Should(Satisfy(func(l *v1alpha1.NodeTaintLease) bool { return v1alpha1.IsPaused(l) }))
-		await(ctx, w, inPhase(v1alpha1.WindowPaused))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowPaused))
 		finish(ctx, w, "worker-1")
 		Consistently(ctx, env.Node("worker-1")).Should(Satisfy(held))
 

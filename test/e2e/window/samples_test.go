@@ -12,6 +12,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
 
 var _ = Describe("The sample", func() {
@@ -27,7 +28,7 @@ var _ = Describe("The sample", func() {
 		await(ctx, w, saying("worker-1: waits for a reboot"))
 		Expect(jobs(ctx)).To(ConsistOf(HaveField("Status.Succeeded", BeEquivalentTo(1))))
 		Expect(fixture.Reboot(ctx, env.Client, "worker-1")).To(Succeed())
-		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted))
 	})
 
 	It("that hands over to outside tooling works with the commands that it gives", func(ctx SpecContext) {
@@ -37,14 +38,13 @@ var _ = Describe("The sample", func() {
 		edit(ctx, w, fixture.OpenFrom(time.Now(), "1h"))
 		env.CreateNodes(ctx, "db", 1, fixture.NodeLabel("pool", "databases"))
 
-		text, err := os.ReadFile(filepath.Join("../../..", sample))
-		Expect(err).NotTo(HaveOccurred())
+		text := suite.Must(os.ReadFile(filepath.Join("../../..", sample)))
 		commands := regexp.MustCompile(`#   kubectl (.*)`).FindAllStringSubmatch(string(text), -1)
 		Expect(commands).To(HaveLen(2))
 		for _, command := range commands {
 			args := strings.Fields(strings.NewReplacer("$NODE", "db-1", `"`, "", "8h", "1m").Replace(command[1]))
 			Expect(env.Kubectl(ctx, args...)).Error().NotTo(HaveOccurred())
 		}
-		await(ctx, w, inPhase(v1alpha1.WindowCompleted))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted))
 	})
 })

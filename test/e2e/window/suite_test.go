@@ -2,7 +2,6 @@ package window_test
 
 import (
 	"context"
-	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,10 +14,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/types"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/cert"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
@@ -76,7 +74,7 @@ func startPrometheus(_ context.Context, c *cluster.Cluster, operator *cluster.Op
 	})
 	token, ca := filepath.Join(c.Dir, "prometheus-token"), filepath.Join(c.Dir, "prometheus-ca")
 	Expect(os.WriteFile(token, []byte("secret\r\n"), 0o600)).To(Succeed())
-	Expect(os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600)).To(Succeed())
+	Expect(os.WriteFile(ca, suite.Must(cert.EncodeCertificates(server.Certificate())), 0o600)).To(Succeed())
 	operator.Args = append(operator.Args, "--prometheus-url="+server.URL, "--prometheus-token-file="+token,
 		"--prometheus-ca-file="+ca, "--prometheus-timeout=10m")
 }
@@ -94,18 +92,15 @@ func edit(ctx context.Context, w *window, options ...fixture.WindowOption) {
 }
 
 // await waits until the live window matches, and returns it.
-func await(ctx context.Context, w *window, matchers ...types.GomegaMatcher) (live *window) {
+func await(ctx context.Context, w *window, matchers ...OmegaMatcher) (live *window) {
 	GinkgoHelper()
 	Eventually(ctx, func() (_ *window, err error) {
-		live = &window{ObjectMeta: metav1.ObjectMeta{Name: w.Name}}
-		live, err = suite.Live(env, live)(ctx)
-		live.ManagedFields = nil
+		live, err = suite.Live(env, w)(ctx)
+		live.ManagedFields = nil // They would crowd the status out of a failure's message.
 		return live, err
 	}).Should(And(matchers...))
 	return live
 }
-
-func inPhase(phase v1alpha1.WindowPhase) types.GomegaMatcher { return HaveField("Status.Phase", phase) }
 
 func message(w *window) string {
 	if ready := meta.FindStatusCondition(w.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
@@ -114,19 +109,19 @@ func message(w *window) string {
 	return ""
 }
 
-func saying(text string) types.GomegaMatcher { return WithTransform(message, ContainSubstring(text)) }
+func saying(text string) OmegaMatcher { return WithTransform(message, ContainSubstring(text)) }
 
-func stalled() types.GomegaMatcher {
+func stalled() OmegaMatcher {
 	return Satisfy(func(w *window) bool {
 		return meta.IsStatusConditionTrue(w.Status.Conditions, v1alpha1.ConditionStalled)
 	})
 }
 
-func at(node string, stage v1alpha1.TurnStage) types.GomegaMatcher {
+func at(node string, stage v1alpha1.TurnStage) OmegaMatcher {
 	return HaveField("Status.Turns", ContainElement(And(HaveField("Node", node), HaveField("Stage", stage))))
 }
 
-func withHistory(newestFirst ...v1alpha1.RunResult) types.GomegaMatcher {
+func withHistory(newestFirst ...v1alpha1.RunResult) OmegaMatcher {
 	return WithTransform(func(w *window) (results []v1alpha1.RunResult) {
 		for _, entry := range w.Status.History {
 			results = append(results, entry.Result)
@@ -139,7 +134,7 @@ func withHistory(newestFirst ...v1alpha1.RunResult) types.GomegaMatcher {
 func signal(ctx context.Context, w *window, node, annotation string) {
 	GinkgoHelper()
 	lease := fixture.Lease(rollout.LeaseName(w.Name, node))
-	Expect(fixture.EditLease(ctx, env.Client, lease, fixture.LeaseAnnotation(annotation, "true"))).To(Succeed())
+	env.EditLease(ctx, lease, fixture.LeaseAnnotation(annotation, "true"))
 }
 
 // finish says that the node's work is done, once it has begun.

@@ -40,8 +40,8 @@ var _ = Describe("The work on a node", func() {
 		w := open(ctx, "patch", all, v1alpha1.DoneRebooted, fixture.Soaking("1s"))
 		await(ctx, w, saying("worker-1: waits for a reboot"))
 
-		lost, err := env.PodsOn("worker-1")(ctx)
-		Expect(lost, err).To(HaveLen(1))
+		lost := suite.Must(env.PodsOn("worker-1")(ctx))
+		Expect(lost).To(HaveLen(1))
 		env.Delete(ctx, &lost[0])
 		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
 		Expect(fixture.Reboot(ctx, env.Client, "worker-1")).To(Succeed())
@@ -75,14 +75,14 @@ var _ = Describe("The work on a node", func() {
 		all := env.CreateNodes(ctx, "worker", 2)
 		w := open(ctx, "patch", all[:1], v1alpha1.DoneManual)
 		finish(ctx, w, "worker-1")
-		last := await(ctx, w, inPhase(v1alpha1.WindowCompleted))
-		Expect(fixture.EditNode(ctx, env.Client, "worker-1", fixture.NodeAnnotation(v1alpha1.DoneAnnotation, "true"))).To(Succeed())
+		last := await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted))
+		env.EditNode(ctx, "worker-1", fixture.NodeAnnotation(v1alpha1.DoneAnnotation, "true"))
 
 		edit(ctx, w, fixture.OpenFrom(last.Status.Run.EndTime.Add(time.Second), "1h"), fixture.WorkTimeout("2s"),
 			func(w *window) { w.Spec.NodeNames = all })
 		Eventually(taken).Should(HaveLen(2))
 		Expect(fixture.MakeDead(ctx, env.Client, "worker-1")).To(Succeed())
-		await(ctx, w, inPhase(v1alpha1.WindowHalted), stalled(), saying("worker-1 failed: waited 2s for"), saying("It stays held"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowHalted), stalled(), saying("worker-1 failed: waited 2s for"), saying("It stays held"))
 		Expect(env.Node("worker-1")(ctx)).To(Satisfy(held))
 		Expect(taken()).To(Equal([]string{"worker-1", "worker-1"}))
 
@@ -97,12 +97,12 @@ var _ = Describe("The work on a node", func() {
 		all := env.CreateNodes(ctx, "worker", 2)
 		pin(ctx, "worker-1")
 		w := open(ctx, "patch", all, v1alpha1.DoneDrained, fixture.DrainTimeout("1s", v1alpha1.TimeoutWait))
-		await(ctx, w, inPhase(v1alpha1.WindowHalted), saying("its drain timed out after 1s"), saying(env.Namespace+"/db"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowHalted), saying("its drain timed out after 1s"), saying(env.Namespace+"/db"))
 		Eventually(ctx, env.Node("worker-1")).ShouldNot(Satisfy(held))
 		Expect(taken()).To(Equal(all[:1]))
 
 		obey(ctx, w, v1alpha1.SkipAnnotation)
-		live := await(ctx, w, inPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunFailed))
+		live := await(ctx, w, suite.InPhase(v1alpha1.WindowCompleted), withHistory(v1alpha1.RunFailed))
 		Expect(live.Status.History[0].Message).To(HavePrefix("1 of 2 nodes done; failed or skipped: worker-1. worker-1: its drain timed out"))
 		Expect(leases(ctx)).To(BeEmpty())
 	})
@@ -116,7 +116,7 @@ var _ = Describe("The work on a node", func() {
 		pods := suite.Record[*corev1.Pod](ctx, env, &corev1.PodList{}, client.InNamespace(cluster.WorkNamespace))
 		cronJob := fixture.CronJob(cluster.WorkNamespace, "patch", fixture.FailsAfter(0))
 		env.Create(ctx, cronJob)
-		await(ctx, w, inPhase(v1alpha1.WindowHalted), saying("failed (Job has reached the specified backoff limit)"))
+		await(ctx, w, suite.InPhase(v1alpha1.WindowHalted), saying("failed (Job has reached the specified backoff limit)"))
 		Expect(env.Node("worker-1")(ctx)).To(Satisfy(held))
 		Expect(pods.Changes()[0].Object.Spec).To(And(HaveField("NodeName", "worker-1"),
 			HaveField("Containers", HaveEach(HaveField("Env", ContainElement(corev1.EnvVar{Name: "NODE_NAME", Value: "worker-1"}))))))

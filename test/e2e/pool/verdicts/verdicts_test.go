@@ -37,8 +37,7 @@ var (
 	env = suite.New(suite.Options{
 		Cluster: cluster.Options{APIServerOnly: true, APIServerFlags: serverFlags},
 		BeforeOperator: func(_ context.Context, _ *cluster.Cluster, operator *cluster.OperatorOptions) {
-			addresses, err := cluster.FreeAddresses(1)
-			Expect(err).NotTo(HaveOccurred())
+			addresses := suite.Must(cluster.FreeAddresses(1))
 			operator.Args = []string{"--webhook-url=https://" + addresses[0]}
 		},
 	})
