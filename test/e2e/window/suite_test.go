@@ -2,13 +2,7 @@ package window_test
 
 import (
 	"context"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,7 +10,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/client-go/util/cert"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
@@ -34,12 +27,8 @@ var env = suite.New(suite.Options{Operator: cluster.OperatorOptions{Proxy: true}
 
 func TestWindows(t *testing.T) { suite.Run(t, "Windows") }
 
-var (
-	// nodes has every version of every node in the spec.
-	nodes *fixture.History[*corev1.Node]
-	// paging is what the stand-in for Prometheus says to the query "pages".
-	paging atomic.Bool
-)
+// nodes has every version of every node in the spec.
+var nodes *fixture.History[*corev1.Node]
 
 var _ = BeforeEach(func(ctx SpecContext) {
 	// The specs are about the window's own limit, in clusters too small for the default one to allow two nodes.
@@ -47,37 +36,6 @@ var _ = BeforeEach(func(ctx SpecContext) {
 	nodes = env.RecordNodes(ctx)
 	paging.Store(false)
 })
-
-// startPrometheus stands in for Thanos on OpenShift: TLS from a private CA, and a bearer token.
-func startPrometheus(_ context.Context, c *cluster.Cluster, operator *cluster.OperatorOptions) {
-	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		result := ""
-		switch query := r.FormValue("query"); {
-		case r.Header.Get("Authorization") != "Bearer secret":
-			w.WriteHeader(http.StatusUnauthorized)
-			return
-		case query == "slow":
-			<-r.Context().Done()
-			return
-		case query != "pages":
-			w.WriteHeader(http.StatusBadRequest)
-			fmt.Fprint(w, `{"status":"error","errorType":"bad_data","error":"parse error: unclosed brace"}`)
-			return
-		case paging.Load():
-			result = `{"metric":{"alertname":"DiskFull"},"value":[1,"1"]}`
-		}
-		fmt.Fprintf(w, `{"status":"success","data":{"resultType":"vector","result":[%s]}}`, result)
-	}))
-	DeferCleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
-	token, ca := filepath.Join(c.Dir, "prometheus-token"), filepath.Join(c.Dir, "prometheus-ca")
-	Expect(os.WriteFile(token, []byte("secret\r\n"), 0o600)).To(Succeed())
-	Expect(os.WriteFile(ca, suite.Must(cert.EncodeCertificates(server.Certificate())), 0o600)).To(Succeed())
-	operator.Args = append(operator.Args, "--prometheus-url="+server.URL, "--prometheus-token-file="+token,
-		"--prometheus-ca-file="+ca, "--prometheus-timeout=10m")
-}
 
 func open(ctx context.Context, name string, over []string, doneWhen v1alpha1.DoneWhen, options ...fixture.WindowOption) *window {
 	GinkgoHelper()
