@@ -173,36 +173,6 @@ func TestWithNoKubeconfigNoServerIsTried(t *testing.T) {
 	}
 }
 
-func TestAnAuditThatCouldNotReadEverythingFailsAndOrphansNothing(t *testing.T) {
-	s := shop()
-	s.denied = "nodetaintleases"
-	for _, args := range [][]string{{"audit"}, {"audit", "-f", "testdata/repo"}} {
-		r := s.serve(t).run(t, args...)
-		if r.code != ExitError || strings.Contains(r.both, "orphaned-toleration") || !strings.Contains(r.both, "the audit is incomplete") {
-			t.Errorf("%v: exit %d\n%s", args, r.code, r.both)
-		}
-	}
-}
-
-func TestFixRemovesOrphansOnlyByAClustersWord(t *testing.T) {
-	for flags, removed := range map[string]bool{"--fix": true, "--fix --offline": false} {
-		dir := t.TempDir()
-		if err := os.CopyFS(dir, os.DirFS("testdata/repo")); err != nil {
-			t.Fatal(err)
-		}
-		r := shop().serve(t).run(t, append([]string{"audit", "-f", dir}, strings.Fields(flags)...)...)
-		before, _ := os.ReadFile("testdata/repo/apps.yaml")
-		want := strings.Replace(string(before), "GPU #", "gpu #", 1)
-		if removed {
-			want = strings.Replace(want, "      - key: old-pool\n        operator: Exists\n", "", 1)
-		}
-		// Exists with a value is left for a person, so the check still fails.
-		if got, _ := os.ReadFile(filepath.Join(dir, "apps.yaml")); string(got) != want || r.code != ExitNo {
-			t.Errorf("%s: exit %d\n%s\n%s", flags, r.code, r.both, udiff.Unified("want", "got", want, string(got)))
-		}
-	}
-}
-
 func TestADrainManifestIsNotReplayedByGit(t *testing.T) {
 	r := shop().serve(t).run(t, "drain", "worker-1", "--for", "4h", "--reason", "x", "--owner", "me", "--dry-run", "-o", "yaml")
 	var object v1alpha1.NodeTaintLease

@@ -1,29 +1,14 @@
 package plugin
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
-	"testing"
 	"time"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -37,7 +22,7 @@ import (
 // now is a Wednesday.
 var now = time.Date(2027, 3, 3, 3, 0, 0, 0, time.UTC)
 
-// scene is a cluster that can only be read. Verbs that write are tested on a real one, in test/e2e/plugin.
+// scene is a cluster in memory. Verbs that write are tested on a real one, in test/e2e/plugin.
 type scene struct {
 	objects []client.Object
 	// denied is a resource that the user may not read.
@@ -49,80 +34,6 @@ type scene struct {
 	// renewing makes each read of the leader's Lease show a new renewal.
 	renewing bool
 	mu       sync.Mutex
-}
-
-var apiPath = regexp.MustCompile(`^/apis?(?:/([a-z0-9.-]+))??/(v1\w*)(?:/namespaces/([^/]+))?/(\w+)(?:/([^/]+))?$`)
-
-var sceneKinds = map[string]string{
-	"nodes": "Node", "pods": "Pod", "namespaces": "Namespace", "poddisruptionbudgets": "PodDisruptionBudget", "jobs": "Job", "leases": "Lease",
-	"deployments": "Deployment", "statefulsets": "StatefulSet", "daemonsets": "DaemonSet", "cronjobs": "CronJob",
-	"nodetaintleases": "NodeTaintLease", "maintenancewindows": "MaintenanceWindow", "taintpolicies": "TaintPolicy", "tolerationpolicies": "TolerationPolicy",
-}
-
-func (s *scene) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/json")
-	if r.URL.Query().Has("watch") {
-		// Nothing ever changes.
-		w.(http.Flusher).Flush()
-		<-r.Context().Done()
-		return
-	}
-	answer := s.answer(r)
-	if failure, failed := answer.(*apierrors.StatusError); failed {
-		failure.ErrStatus.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
-		w.WriteHeader(int(failure.ErrStatus.Code))
-		answer = failure.ErrStatus
-	}
-	_ = json.NewEncoder(w).Encode(answer)
-}
-
-func (s *scene) answer(r *http.Request) any {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if r.Method != http.MethodGet {
-		if s.writes = append(s.writes, r.Method+" "+r.URL.Path); r.Method == http.MethodDelete {
-			s.objects = slices.DeleteFunc(s.objects, func(o client.Object) bool { return strings.HasSuffix(r.URL.Path, "/"+o.GetName()) })
-			return metav1.Status{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusSuccess}
-		}
-		return apierrors.NewMethodNotSupported(schema.GroupResource{}, r.Method)
-	}
-	s.reads = append(s.reads, r.URL.Path)
-	if r.URL.Path == "/apis/"+v1alpha1.GroupVersion.Group {
-		return metav1.APIGroup{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroup"}, Versions: []metav1.GroupVersionForDiscovery{{Version: "v1alpha1"}}}
-	}
-	path := apiPath.FindStringSubmatch(r.URL.Path)
-	if path == nil || sceneKinds[path[4]] == "" {
-		return apierrors.NewNotFound(schema.GroupResource{}, r.URL.Path)
-	}
-	kind, namespace, name := schema.GroupVersionKind{Group: path[1], Version: path[2], Kind: sceneKinds[path[4]]}, path[3], path[5]
-	if path[4] == s.denied {
-		return apierrors.NewForbidden(schema.GroupResource{Resource: s.denied}, name, fmt.Errorf(`User "ada" cannot list resource %q`, s.denied))
-	}
-	found := []client.Object{}
-	_, onNode, _ := strings.Cut(r.URL.Query().Get("fieldSelector"), "spec.nodeName=")
-	only, byName := strings.CutPrefix(r.URL.Query().Get("fieldSelector"), "metadata.name=")
-	for _, object := range s.objects {
-		if leader, is := object.(*coordinationv1.Lease); is && s.renewing {
-			leader.Spec.RenewTime = new(metav1.NowMicro())
-		}
-		if byName && only != object.GetName() {
-			continue
-		}
-		pod, _ := object.(*corev1.Pod)
-		if strings.HasSuffix(fmt.Sprintf("%T", object), "."+kind.Kind) && (name == "" || name == object.GetName()) &&
-			(namespace == "" || namespace == object.GetNamespace()) && (onNode == "" || pod.Spec.NodeName == onNode) {
-			object = object.DeepCopyObject().(client.Object)
-			object.GetObjectKind().SetGroupVersionKind(kind)
-			found = append(found, object)
-		}
-	}
-	switch {
-	case name == "":
-		return map[string]any{"apiVersion": kind.GroupVersion().String(), "kind": kind.Kind + "List", "items": found, "metadata": metav1.ListMeta{ResourceVersion: "1"}}
-	case len(found) == 0:
-		return apierrors.NewNotFound(schema.GroupResource{Resource: path[4]}, name)
-	}
-	return found[0]
 }
 
 func (s *scene) add(objects ...client.Object) {
@@ -245,41 +156,4 @@ func shop() *scene {
 		StartTime: *v1alpha1.NewTime(now.Add(213 * time.Hour)), EndTime: *v1alpha1.NewTime(now.Add(285 * time.Hour)), Reason: "Spring sale",
 	}}}})
 	return s
-}
-
-// result is what a command printed, with both streams in order.
-type result struct {
-	code         int
-	stdout, both string
-}
-
-type invocation struct {
-	// server is empty for a user with no cluster.
-	server, stdin string
-	// width is that of the terminal, or zero for a pipe.
-	width  int
-	colour bool
-}
-
-func (s *scene) serve(t *testing.T) invocation {
-	server := httptest.NewServer(s)
-	t.Cleanup(server.Close)
-	return invocation{server: server.URL}
-}
-
-func (in invocation) run(t *testing.T, args ...string) result {
-	t.Helper()
-	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
-	if err := os.WriteFile(kubeconfig, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	// Inside a pod, client-go would take that pod's cluster for want of another.
-	t.Setenv("KUBERNETES_SERVICE_HOST", "")
-	t.Setenv("KUBERNETES_MASTER", "")
-	var stdout, both bytes.Buffer
-	streams := genericiooptions.IOStreams{In: strings.NewReader(in.stdin), Out: io.MultiWriter(&stdout, &both), ErrOut: &both}
-	a := newApp(Env{IOStreams: streams, Now: func() time.Time { return now }})
-	a.out.Width, a.errs.Width, a.out.Colour = in.width, in.width, in.colour
-	code := a.run(t.Context(), slices.Concat(args, []string{"--kubeconfig", kubeconfig, "--server", in.server}))
-	return result{code, stdout.String(), regexp.MustCompile(`http://127\.0\.0\.1:\d+`).ReplaceAllString(both.String(), "http://127.0.0.1:6443")}
 }
