@@ -79,6 +79,5 @@ func TestOtherPoolsCostAPodNothing(t *testing.T) {
 func TestAgentThatToleratesEverythingIsWellWithinTheCostLimit(t *testing.T) {
 	g := NewWithT(t)
 	cost := costOfAdmitting(g, t, exclusionOf(pool.MaxClaims), "none", fixture.Pod("agents", "p", fixture.Tolerating("")))
-	t.Log(cost)
 	g.Expect(cost).To(BeNumerically("<", celconfig.PerCallLimit/5))
 }

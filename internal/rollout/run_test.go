@@ -14,12 +14,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-const (
-	done  = v1alpha1.DoneAnnotation
-	retry = v1alpha1.RetryAnnotation
-	skip  = v1alpha1.SkipAnnotation
-)
-
 func TestEachWeekHasOneRunAndAShortNightGoesOn(t *testing.T) {
 	w := newWorld(NewWithT(t), 3)
 	w.addWindow("patch", v1alpha1.DoneManual)

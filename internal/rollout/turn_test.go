@@ -13,13 +13,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-func rolling(t *testing.T, doneWhen v1alpha1.DoneWhen, options ...fixture.WindowOption) *world {
-	w := newWorld(NewWithT(t), 2)
-	w.addWindow("patch", doneWhen, options...)
-	w.settle()
-	return w
-}
-
 func TestNeitherTimeNorDeletionReturnsAHalfRepairedNode(t *testing.T) {
 	for _, doneWhen := range []v1alpha1.DoneWhen{v1alpha1.DoneManual, v1alpha1.DoneRebooted, v1alpha1.DoneJobSucceeded} {
 		w := rolling(t, doneWhen, fixture.Running("patch"), fixture.SkippingFailures())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
@@ -27,6 +28,12 @@ import (
 const (
 	day  = 24 * time.Hour
 	week = 7 * day
+)
+
+const (
+	done  = v1alpha1.DoneAnnotation
+	retry = v1alpha1.RetryAnnotation
+	skip  = v1alpha1.SkipAnnotation
 )
 
 // saturday is when the tests' windows first open, for six hours.
@@ -61,6 +68,14 @@ func newWorld(g *WithT, workers int) *world {
 	for i := range workers {
 		w.addNode(fmt.Sprint("n", i+1))
 	}
+	return w
+}
+
+// rolling returns a settled world of two nodes, in which the window "patch" has opened.
+func rolling(t *testing.T, doneWhen v1alpha1.DoneWhen, options ...fixture.WindowOption) *world {
+	w := newWorld(NewWithT(t), 2)
+	w.addWindow("patch", doneWhen, options...)
+	w.settle()
 	return w
 }
 
@@ -192,7 +207,7 @@ func (w *world) settle() {
 			return
 		}
 	}
-	w.Expect(false).To(BeTrue(), "the writes never stop")
+	w.Fail("the writes never stop")
 }
 
 func (w *world) pass(length time.Duration) {

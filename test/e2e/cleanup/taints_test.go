@@ -28,7 +28,7 @@ func editWorker(ctx context.Context, options ...fixture.NodeOption) time.Time {
 	return before
 }
 
-// removalOf waits for the taint to go, after the given time, and returns when it went.
+// removalOf waits for the taint to be off worker-1, and returns when it last went.
 func removalOf(ctx context.Context, nodes *fixture.History[*corev1.Node], taint string) time.Time {
 	GinkgoHelper()
 	Eventually(ctx, env.Taints("worker-1")).ShouldNot(ContainElement(taint))

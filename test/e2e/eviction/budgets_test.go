@@ -28,7 +28,7 @@ var _ = Describe("Budgets", func() {
 		Expect(env.KStatus(lease)(ctx)).To(Equal(suite.InProgress))
 		Consistently(ctx, env.Taints("worker-1")).Should(ConsistOf(closing))
 		Expect(suite.Live(env, db)(ctx)).To(running())
-		Expect(len(evictionsOf("db"))).To(BeNumerically("~", 1.5, 0.5), "it is asked once, and then not hammered")
+		Expect(evictionsOf("db")).To(Or(HaveLen(1), HaveLen(2)), "it is asked once, and then not hammered")
 		metrics := suite.Must(env.Operator.Metrics(ctx))
 		Expect(metrics.Sum("taintkeeper_pods_blocked", "lease=disk", "reason=DisruptionBudget")).To(BeEquivalentTo(1))
 

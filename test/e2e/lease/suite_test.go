@@ -28,13 +28,14 @@ func taintOn(name, node, taint string, options ...fixture.LeaseOption) *v1alpha1
 func edges(history *fixture.History[*corev1.Node], node, taint string) (came, left int) {
 	present := false
 	for _, change := range history.Of(node) {
-		switch now := fixture.HasTaint(change.Object, taint); {
+		now := fixture.HasTaint(change.Object, taint)
+		switch {
 		case now && !present:
 			came++
 		case !now && present:
 			left++
 		}
-		present = fixture.HasTaint(change.Object, taint)
+		present = now
 	}
 	return came, left
 }
