@@ -37,7 +37,7 @@ func unschedulable(pool string, tolerations ...corev1.Toleration) *corev1.Pod {
 	return p
 }
 
-func TestPodChecks(t *testing.T) {
+func TestEachPodGetsTheOneFindingThatFitsItOrNone(t *testing.T) {
 	c := busyCluster()
 	cordoned := node("cordoned")
 	cordoned.Spec.Unschedulable = true

@@ -57,7 +57,7 @@ func critical(d *appsv1.Deployment) *appsv1.Deployment {
 	return d
 }
 
-func TestWorkloadChecks(t *testing.T) {
+func TestEachWorkloadGetsTheOneFindingThatFitsItOrNone(t *testing.T) {
 	const gt, lt = corev1.TolerationOpGt, corev1.TolerationOpLt
 	for want, cases := range map[audit.Check]map[string]runtime.Object{
 		"": {

@@ -17,7 +17,7 @@ import (
 
 const deny = v1alpha1.ExclusiveDeny
 
-func TestTrespasses(t *testing.T) {
+func TestWhichClaimsAPodTrespassesOn(t *testing.T) {
 	set := compile(
 		forML("gpu", Granting(gpu), Excluding(deny, "monitoring")),
 		TolerationPolicy("guest", "guest", Granting(gpu)),

@@ -41,7 +41,7 @@ func forML(name string, options ...PoolOption) *v1alpha1.TolerationPolicy {
 	return TolerationPolicy(name, "ml", options...)
 }
 
-func TestMembership(t *testing.T) {
+func TestWhichPoliciesSelectAPod(t *testing.T) {
 	set := compile(forML("all", Granting("a")), forML("labelled", Granting("b"), ForPods("job", "train")), forML("default", Granting("c"), ForAccounts("default")))
 	for name, c := range map[string]struct {
 		pod  *corev1.Pod
@@ -86,7 +86,7 @@ func TestTolerationIsAddedUnlessCovered(t *testing.T) {
 	}
 }
 
-func TestFailoverTier(t *testing.T) {
+func TestATierSetsTheTimeOfAPodThatChoseNone(t *testing.T) {
 	byDefault := ToleratingFor(unreachable, 300)
 	tier := func(name string, seconds int64, priority int32) *v1alpha1.TolerationPolicy {
 		return forML(name, FailingOverAfter(seconds), Outranking(priority))
@@ -139,7 +139,7 @@ func affinityOf(pod *corev1.Pod) string {
 	return text
 }
 
-func TestPlacement(t *testing.T) {
+func TestPlacementsThatAgreeJoinThePodsAffinity(t *testing.T) {
 	onGPU := forML("gpu", Placing(required, "pool", "gpu"))
 	avoiding := func(operator metav1.LabelSelectorOperator, values ...string) *v1alpha1.TolerationPolicy {
 		policy := forML("z", Placing(required, "", ""))

@@ -11,7 +11,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-func TestEndpoint(t *testing.T) {
+func TestAnEndpointsHostAndBindAddressFollowItsURL(t *testing.T) {
 	for address, want := range map[string]struct{ host, bind string }{
 		"":                             {"taintkeeper-webhook.operators.svc", ":9443"},
 		"https://127.0.0.1:8443":       {"127.0.0.1", "127.0.0.1:8443"},

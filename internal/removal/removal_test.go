@@ -40,7 +40,7 @@ func TestEachEditAddsToTheRecord(t *testing.T) {
 	g.Expect(removal.Read(web)).To(Equal(removal.Record{Version: 1, Time: now, Tolerations: []corev1.Toleration{a, c, d}}))
 }
 
-func TestRolledOut(t *testing.T) {
+func TestWhenAWorkloadHasRolledOut(t *testing.T) {
 	edited, two := metav1.ObjectMeta{Generation: 2}, new(int32(2))
 	deployment := func(observed int64, all, updated, available int32) runtime.Object {
 		return &appsv1.Deployment{ObjectMeta: edited, Spec: appsv1.DeploymentSpec{Replicas: two},

@@ -162,7 +162,7 @@ func TestASoakStartsOverWhenTheNodeFalters(t *testing.T) {
 	w.Expect(w.begun).To(HaveLen(2))
 }
 
-func TestJobs(t *testing.T) {
+func TestWhatBecomesOfATurnsJob(t *testing.T) {
 	t.Run("a drained node is held until its Job has ended", func(t *testing.T) {
 		w := rolling(t, v1alpha1.DoneDrained, fixture.Running("patch"))
 		w.Expect(w.held()).To(ConsistOf("n1"))

@@ -28,7 +28,7 @@ func parse(t *testing.T, cron, zone string, duration v1alpha1.Duration, blackout
 	return s
 }
 
-func TestStarts(t *testing.T) {
+func TestWhenACronScheduleOpens(t *testing.T) {
 	for _, c := range []struct {
 		name, cron, zone, after string
 		want                    []string
@@ -120,7 +120,7 @@ func TestZoneDataIsLinkedIn(t *testing.T) {
 	g.Expect(strings.Fields(string(linked))).To(ContainElement("time/tzdata"))
 }
 
-func FuzzParse(f *testing.F) {
+func FuzzAnAcceptedCronOpensInTheFuture(f *testing.F) {
 	for _, seed := range []string{"0 22 * * SAT", "*/0 * * * *", "0 0 L-40 2 MON#5", "5-1 22-2 ? NOV-FEB 7", ", , , , ,"} {
 		f.Add(seed)
 	}
