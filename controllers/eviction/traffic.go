@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"slices"
 	"sync"
 	"time"
 )
@@ -59,8 +60,8 @@ func budgetGate(budget string) gate { return gate{route{budget: budget}, 1, budg
 type lane struct {
 	taken   int
 	waiting []*request
-	// dismiss takes its place from the request that was sent last.
-	dismiss func()
+	// endTurn ends the budget's turn of the request that was sent last.
+	endTurn func()
 }
 
 type request struct {
@@ -73,16 +74,16 @@ func newTraffic() *traffic { return &traffic{lanes: map[gate]*lane{}} }
 
 // enqueue has send run in the background when its turn comes.
 func (t *traffic) enqueue(by route, send func()) {
-	var gates []gate
+	var ownTurn, budgetGates []gate
 	if by.budget != "" {
-		gates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
+		ownTurn = []gate{{route{lease: by.lease, budget: by.budget}, 1, budgetTurn}}
+		budgetGates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
 	}
-	inFlight := maxInFlight[by.kind]
-	gates = append(gates,
-		gate{route{node: by.node}, maxPerNode, slowRequest},
-		// A wide lease's backlog waits here, so that another lease's request does not queue behind it at the last gate.
-		gate{route{lease: by.lease, kind: by.kind}, inFlight, slowRequest},
-		gate{route{kind: by.kind}, inFlight, slowRequest})
+	// A lease's backlog waits at the lease's own gates, where it keeps no budget's turn and no place in flight from another lease.
+	gates := slices.Concat(ownTurn,
+		[]gate{{route{node: by.node}, maxPerNode, slowRequest}, {route{lease: by.lease, kind: by.kind}, maxInFlight[by.kind], slowRequest}},
+		budgetGates,
+		[]gate{{route{kind: by.kind}, maxInFlight[by.kind], slowRequest}})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.advance(&request{gates: gates, send: send})
@@ -106,31 +107,39 @@ func (t *traffic) advance(r *request) {
 }
 
 func (t *traffic) start(r *request) {
-	var finish []func()
+	var all, turn []func()
 	for _, g := range r.gates {
 		leave := sync.OnceFunc(func() { t.leave(g) })
 		timer := time.AfterFunc(g.stay, leave)
-		finish, t.lanes[g].dismiss = append(finish, func() { timer.Stop(); leave() }), leave
+		all = append(all, func() { timer.Stop(); leave() })
+		if g.stay == budgetTurn {
+			turn = append(turn, leave)
+			t.lanes[g].endTurn = func() { call(turn) }
+		}
 	}
 	go func() {
 		r.send()
-		for _, done := range finish {
-			done()
-		}
+		call(all)
 	}()
+}
+
+func call(functions []func()) {
+	for _, f := range functions {
+		f()
+	}
 }
 
 // budgetWritten lets the budget's next request go. The last one has now either spent from the budget or collided,
 // and the rest of its time is spent on the pod.
 func (t *traffic) budgetWritten(budget string) {
-	var dismiss func()
+	var endTurn func()
 	t.mu.Lock()
 	if l := t.lanes[budgetGate(budget)]; l != nil {
-		dismiss = l.dismiss
+		endTurn = l.endTurn
 	}
 	t.mu.Unlock()
-	if dismiss != nil {
-		dismiss()
+	if endTurn != nil {
+		endTurn()
 	}
 }
 

@@ -93,7 +93,7 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
 		defer close(reply)
 		for range cap(sent) {
-			traffic.enqueue(route{kind: spending, node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
+			traffic.enqueue(route{kind: spending, lease: "lease", node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
 		}
 		traffic.budgetWritten("b")
 		traffic.budgetWritten("a")
@@ -125,4 +125,21 @@ func TestABacklogDoesNotDelayAnotherLease(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestABacklogDoesNotKeepABudgetsTurnFromAnotherLease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const each = 10 * time.Millisecond
+		var group sync.WaitGroup
+		defer group.Wait()
+		traffic, sent, asked := newTraffic(), make(chan time.Time), time.Now()
+		for i := range 2000 {
+			group.Add(1)
+			traffic.enqueue(route{kind: spending, lease: "wide", node: fmt.Sprint("node-", i%500), budget: fmt.Sprint(i)}, func() { <-time.After(each); group.Done() })
+		}
+		traffic.enqueue(route{kind: spending, lease: "urgent", node: "other", budget: "1999"}, func() { sent <- time.Now() })
+		if waited := (<-sent).Sub(asked); waited > each {
+			t.Errorf("a request waited %v for a budget whose turn the backlog had not reached", waited)
+		}
+	})
 }
