@@ -66,7 +66,7 @@ func (e *Evictor) Setup(ctx context.Context, mgr ctrl.Manager) error {
 		indexAttachments(ctx, mgr),
 		view.Follow(ctx, e.View, &storagev1.VolumeAttachment{}, e.attachmentChanged),
 		view.Follow(ctx, e.View, &policyv1.PodDisruptionBudget{}, e.budgetChanged),
-		ctrl.NewControllerManagedBy(mgr).Named("eviction").WithOptions(wake.Workers(workers)).
+		ctrl.NewControllerManagedBy(mgr).Named("eviction").WithOptions(wake.UrgentFirst(wake.Workers(workers), e.View.HasNarrowLease)).
 			WatchesRawSource(e.View.NodeSource()).
 			WatchesRawSource(e.changed.Source(0)).
 			Complete(e),

@@ -3,6 +3,7 @@ package follow
 
 import (
 	"time"
+
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )

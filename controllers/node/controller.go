@@ -76,7 +76,7 @@ func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
 	}
 	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
 	w.releases, w.throttled = newReleaseCheck(w.live), cache.NewExpiring()
-	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.Workers(workers)).
+	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.UrgentFirst(wake.Workers(workers), w.View.HasNarrowLease)).
 		WatchesRawSource(w.View.NodeSource()).
 		WatchesRawSource(w.Guard.Granted.Source(0)).
 		WatchesRawSource(w.Evictor.Progressed())

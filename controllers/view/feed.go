@@ -1,12 +1,12 @@
 package view
 
 import (
-	"time"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -29,11 +29,7 @@ import (
 
 // New returns a view that fills once the cache starts. It does so on every replica, so a new leader is at work at once.
 func New(ctx context.Context, informers cache.Informers) (*View, error) {
-	v := &View{
-		informers: informers,
-		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
-		ahead: map[string]chan struct{}{}, named: index{}, selected: index{}, held: index{},
-	}
+	v := newView(informers)
 	err := errors.Join(
 		Follow(ctx, v, &corev1.Node{}, v.watchedNode),
 		Follow(ctx, v, &v1alpha1.NodeTaintLease{}, v.watchedLease),
@@ -136,7 +132,12 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 	return func(s subscriber) { s.node(old, node) }
 }
 
-func (v *View) indexNode(node *ledger.Node, edit func(x index, lease, node string)) {
+func (v *View) indexNode(node *ledger.Node, edit func(x index, key, node string)) {
+	for key, byValue := range v.labelled {
+		if value, has := node.Labels[key]; has {
+			edit(byValue, value, node.Name)
+		}
+	}
 	for _, hold := range node.Ledger.Holds {
 		edit(v.held, hold.Lease, node.Name)
 	}
@@ -189,7 +190,7 @@ func (v *View) indexLease(name string, old, l *lease.Lease) {
 	}
 	if selector := l.Nodes.Selector(); selector != nil {
 		v.selecting.Put(name, selector)
-		for _, node := range v.nodes {
+		for _, node := range v.candidates(selector) {
 			if l.Nodes.Matches(node.Node) {
 				v.selected.add(name, node.Name)
 			}

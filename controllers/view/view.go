@@ -37,7 +37,17 @@ type View struct {
 	selecting selectors.Index[string]
 	// selected and held have, by lease, the nodes that its selector matches, and those whose ledgers name it.
 	selected, held index
-	subscribers    []subscriber
+	// labelled has, for each label key that a selector has required, the nodes by their value.
+	labelled    map[string]index
+	subscribers []subscriber
+}
+
+func newView(informers cache.Informers) *View {
+	return &View{
+		informers: informers,
+		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
+		ahead: map[string]chan struct{}{}, named: index{}, selected: index{}, held: index{}, labelled: map[string]index{},
+	}
 }
 
 // Node returns the named node, or nil.
@@ -79,6 +89,10 @@ func (v *View) Policy() *v1alpha1.TaintPolicy {
 func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
+	return lookUp(v.leases, v.leaseNamesOf(node))
+}
+
+func (v *View) leaseNamesOf(node *ledger.Node) sets.Set[string] {
 	names := v.named[node.Name].Clone()
 	for name := range v.selecting.Matching(node.Labels) {
 		names.Insert(name)
@@ -86,7 +100,31 @@ func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
 	for _, hold := range node.Ledger.Holds {
 		names.Insert(hold.Lease)
 	}
-	return lookUp(v.leases, names)
+	return names
+}
+
+// narrow is the most nodes that a lease may have for its work to go before that of wider ones.
+const narrow = 50
+
+// HasNarrowLease reports whether a lease of few nodes selects or holds the node. Such a node should not wait behind
+// the thousands of another lease.
+func (v *View) HasNarrowLease(name string) bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	node := v.nodes[name]
+	if node == nil {
+		return false
+	}
+	for name := range v.leaseNamesOf(node) {
+		width := max(len(v.held[name]), len(v.selected[name]))
+		if l := v.leases[name]; l != nil {
+			width = max(width, len(l.Spec.NodeNames))
+		}
+		if width <= narrow {
+			return true
+		}
+	}
+	return false
 }
 
 // NodesOf returns the nodes that the lease selects or holds, in no order. A lease that is gone still has

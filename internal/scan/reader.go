@@ -3,9 +3,10 @@
 package scan
 
 import (
-	"k8s.io/utils/ptr"
 	"context"
 	"fmt"
+
+	"k8s.io/utils/ptr"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"

@@ -32,17 +32,25 @@ func (x *Index[Name]) Put(name Name, selector labels.Selector) {
 }
 
 func (x *Index[Name]) emptiestShelf(selector labels.Selector) (best label) {
-	requirements, _ := selector.Requirements()
-	for _, r := range requirements {
-		values := r.ValuesUnsorted()
-		if exact := r.Operator() == selection.Equals || r.Operator() == selection.In; !exact || len(values) != 1 {
-			continue
-		}
-		if shelf := (label{r.Key(), values[0]}); best == (label{}) || len(x.shelves[shelf]) < len(x.shelves[best]) {
+	for key, value := range Required(selector) {
+		if shelf := (label{key, value}); best == (label{}) || len(x.shelves[shelf]) < len(x.shelves[best]) {
 			best = shelf
 		}
 	}
 	return best
+}
+
+// Required yields each label, as key and value, without which nothing matches the selector.
+func Required(selector labels.Selector) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		requirements, _ := selector.Requirements()
+		for _, r := range requirements {
+			values := r.ValuesUnsorted()
+			if exact := r.Operator() == selection.Equals || r.Operator() == selection.In; exact && len(values) == 1 && !yield(r.Key(), values[0]) {
+				return
+			}
+		}
+	}
 }
 
 // Delete removes the selector of that name, if there is one.

@@ -1,8 +1,9 @@
 package lease_test
 
 import (
-	"strings"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -38,6 +39,22 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 		expectPaced(ctx, "patch", "nodes", 16, func() {
 			env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
 		})
+	})
+
+	It("and takes the node of a narrow lease before the backlog of a wide one", func(ctx SpecContext) {
+		nodes := env.CreateNodes(ctx, "worker", crowd+1)
+		env.ExpectQuiet(ctx, time.Second)
+		began := time.Now()
+		// Every worker is kept busy until both leases are known.
+		undelay := env.Operator.Proxy.On("patch", "nodes", cluster.Action{Delay: 2 * time.Second})
+		env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes[:crowd]...), fixture.Tainting("a:PreferNoSchedule")))
+		Eventually(patchesSince).WithArguments(began).ShouldNot(BeEmpty())
+		env.Create(ctx, taintOn("narrow", nodes[crowd], "b:PreferNoSchedule"))
+		env.HeldSince(ctx, nodes[crowd], "narrow")
+		undelay()
+
+		place := slices.IndexFunc(patchesSince(began), func(r cluster.Request) bool { return r.Name == nodes[crowd] })
+		Expect(place).To(BeNumerically("<", crowd*2/3))
 	})
 
 	It("evicting pods", func(ctx SpecContext) {

@@ -16,7 +16,6 @@ var _ = Describe("The last slot", func() {
 	cordon := func(name, node string, options ...fixture.LeaseOption) *v1alpha1.NodeTaintLease {
 		return fixture.Lease(name, append(options, fixture.ForNodes(node), fixture.Cordoning())...)
 	}
-	patchesSince := func(t time.Time) cluster.Requests { return env.Operator.Proxy.Requests().Since(t).Of("patch", "nodes") }
 	BeforeEach(func(ctx SpecContext) { env.CreateNodes(ctx, "worker", 3) })
 
 	It("is not granted again by a new leader whose watch lags", func(ctx SpecContext) {
@@ -33,6 +32,8 @@ var _ = Describe("The last slot", func() {
 
 		Expect(leader.Stop(ctx)).To(Succeed())
 		env.EditLease(ctx, older, fixture.LeaseAnnotation(v1alpha1.PausedAnnotation, "false"))
+		env.Create(ctx, taintOn("taken-over", "worker-3", "b:PreferNoSchedule"))
+		env.HeldSince(ctx, "worker-3", "taken-over")
 
 		Consistently(ctx, env.Holders("worker-2")).WithTimeout(8 * time.Second).Should(BeEmpty())
 	})

@@ -61,3 +61,7 @@ func heldOf(ctx context.Context, nodes []string) (held []string, err error) {
 	}
 	return held, nil
 }
+
+func patchesSince(t time.Time) cluster.Requests {
+	return env.Operator.Proxy.Requests().Since(t).Of("patch", "nodes")
+}
