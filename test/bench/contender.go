@@ -12,6 +12,7 @@ type role int
 const (
 	stock role = iota
 	floor
+	plugin
 	// ours is the only role that has the operator running.
 	ours
 )
@@ -47,7 +48,7 @@ func (t *trial) compare(ctx context.Context, contenders ...contender) error {
 func (b *bench) rounds(contenders []contender, play func(contender) error) error {
 	for range b.runs {
 		for _, c := range contenders {
-			if c.role == stock && b.noStock {
+			if (c.role == stock && b.noStock) || (c.role == floor && b.noFloor) {
 				continue
 			}
 			if err := play(c); err != nil {

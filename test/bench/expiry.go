@@ -44,7 +44,7 @@ func (turn expiryTurn) run(ctx context.Context, t *trial, nodes []string) error 
 	}
 	err = t.measure(ctx, turn.p99, func() (float64, error) {
 		// The lead leaves time for every taint to go on before the first must come off.
-		lead := 3*time.Second + time.Duration(len(nodes))*30*time.Millisecond
+		lead := 3*time.Second + time.Duration(len(nodes))*12*time.Millisecond
 		zero := time.Now().Add(lead).Truncate(time.Second)
 		ends := make(map[string]time.Time, len(nodes))
 		for i, node := range nodes {

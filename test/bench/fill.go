@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.uber.org/zap"
@@ -48,7 +51,19 @@ func (t *trial) fillCluster(ctx context.Context, n, withKubelet int) ([]string, 
 	if err := t.storeCopies(ctx, models, nodes); err != nil {
 		return nil, err
 	}
-	return nodes, t.settle(ctx)
+	return nodes, t.awaitIdleServer(ctx)
+}
+
+// awaitIdleServer waits for the components that fell behind the filling to read the pods again, which writes nothing.
+func (t *trial) awaitIdleServer(ctx context.Context) error {
+	const period, idleShare = 5 * time.Second, 0.1
+	var last float64
+	return wait.PollUntilContextTimeout(ctx, period, turnTimeout, true, func(ctx context.Context) (bool, error) {
+		metrics, err := t.APIServerMetrics(ctx)
+		used := metrics.Sum("process_cpu_seconds_total") - last
+		last += used
+		return used < idleShare*period.Seconds(), err
+	})
 }
 
 // modelPod creates a namespace, and returns a running pod of it as the API server stores one.

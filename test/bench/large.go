@@ -49,4 +49,3 @@ func (t *trial) addPodSize(ctx context.Context, r *row) error {
 	}
 	return err
 }
-

@@ -56,6 +56,7 @@ type bench struct {
 	runs       int
 	scale      float64
 	noStock    bool
+	noFloor    bool
 	profileDir string
 
 	// workload is the one that is running.
@@ -69,6 +70,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 3, "How many times to measure. The table gives the median.")
 	flag.Float64Var(&b.scale, "scale", 1, "Multiplies the numbers of nodes, pods and samples. The targets are meant for 1.")
 	flag.BoolVar(&b.noStock, "no-stock", false, "Leave out the stock baselines, which take the longest.")
+	flag.BoolVar(&b.noFloor, "no-floor", false, "Leave out the floors.")
 	flag.StringVar(&b.profileDir, "profile", "", "Write profiles of the operator and the API server to this folder. It slows both.")
 	flag.Parse()
 	cluster.Main(func(ctx context.Context) error {

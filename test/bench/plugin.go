@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -58,11 +60,11 @@ func (t *trial) timePlugin(ctx context.Context, nodes []string) error {
 	lease.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))
 	pool := fixture.Node("gpu-1", fixture.NodeLabel("pool", "gpu"), fixture.Tainted("dedicated=gpu:NoSchedule"))
 	if err := errors.Join(writeManifest(leaseFile, lease), writeRepository(repository, manifests, pool),
-		t.create(ctx, pool), t.create(ctx, fixture.Pod("team-0", "pending", fixture.Requiring("pool", "gpu")))); err != nil {
+		t.create(ctx, pool), t.leavePending(ctx, fixture.Pod("team-0", "pending", fixture.Requiring("pool", "gpu")))); err != nil {
 		return err
 	}
 	// The plugin needs no operator, and one that starts on this cluster would compete with it for the cores.
-	contenders := []contender{{floor, func(ctx context.Context, t *trial) error {
+	contenders := []contender{{plugin, func(ctx context.Context, t *trial) error {
 		errs := []error{t.settle(ctx)}
 		for _, call := range calls {
 			errs = append(errs, call.run(ctx, t, binary))
@@ -79,6 +81,17 @@ func (t *trial) timePlugin(ctx context.Context, nodes []string) error {
 		}})
 	}
 	return t.compare(ctx, contenders...)
+}
+
+// leavePending creates a pod that fits nowhere, and waits until the scheduler has said so.
+func (t *trial) leavePending(ctx context.Context, pod *corev1.Pod) error {
+	if err := t.create(ctx, pod); err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, time.Second, turnTimeout, true, func(ctx context.Context) (bool, error) {
+		err := t.Client.Get(ctx, client.ObjectKeyFromObject(pod), pod)
+		return len(pod.Status.Conditions) > 0, err
+	})
 }
 
 func (call pluginCall) run(ctx context.Context, t *trial, binary string) error {

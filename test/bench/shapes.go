@@ -31,9 +31,9 @@ var (
 		size: 1000, label: "%d nodes that post status",
 		stock: taintBusyNodes(kubectlTainter), floor: taintBusyNodes(floorTainter), ours: taintBusyNodes(leaseTainter),
 	}
-	oneBudget   = emptying(200, "%d pods under one budget", podsUnderOneBudget, evictInTurn)
-	tightBudget = emptying(200, "%d replicas, a tenth at a time", replicasUnderTightBudget, evictAsBudgetOpens)
-	manyBudgets = emptying(2000, "%d budgets of one pod", podsWithBudgetEach, evictAll)
+	oneBudget   = emptying(200, "%d pods under one budget", podsUnderOneBudget)
+	tightBudget = emptying(200, "%d replicas, a tenth at a time", replicasUnderTightBudget)
+	manyBudgets = emptying(2000, "%d budgets of one pod", podsWithBudgetEach).withFloor(podScene(podsWithBudgetEach).emptiedBy(evictAll))
 	wideDrain   = shape{
 		size: 1500, label: "%d nodes of two pods",
 		floor: podScene(twoPodsEach).emptiedBy(evictAll), ours: podScene(twoPodsEach).emptiedBy(emptyByLease(v1alpha1.ModeDrain)),
@@ -41,6 +41,11 @@ var (
 	manyWindows = shape{size: 100, label: "%d windows of three nodes", ours: rollManyWindows}
 	largeRoll   = shape{size: 1000, label: "%d nodes, a tenth at a time", ours: rollManyNodes}
 )
+
+func (s shape) withFloor(job shapeJob) shape {
+	s.floor = job
+	return s
+}
 
 func (s shape) run(ctx context.Context, b *bench) error {
 	full := b.size(s.size)

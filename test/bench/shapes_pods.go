@@ -16,12 +16,9 @@ import (
 // A podScene creates nodes with pods on them, for a shape of size n.
 type podScene func(ctx context.Context, t *trial, n int) (nodes []string, pods []*corev1.Pod, err error)
 
-// emptying is the shape in which kubectl drain, a bare client and a lease empty the scene's nodes.
-func emptying(size int, label string, scene podScene, floor emptier) shape {
-	return shape{
-		size: size, label: label,
-		stock: scene.emptiedBy(kubectlDrain), floor: scene.emptiedBy(floor), ours: scene.emptiedBy(emptyByLease(v1alpha1.ModeDrain)),
-	}
+// emptying is the shape in which kubectl drain and a lease empty the scene's nodes.
+func emptying(size int, label string, scene podScene) shape {
+	return shape{size: size, label: label, stock: scene.emptiedBy(kubectlDrain), ours: scene.emptiedBy(emptyByLease(v1alpha1.ModeDrain))}
 }
 
 func (scene podScene) emptiedBy(empty emptier) shapeJob {
@@ -58,14 +55,6 @@ func podsUnderOneBudget(ctx context.Context, t *trial, n int) ([]string, []*core
 		return nil, nil, err
 	}
 	return nodes, pods, fixture.Deploy(ctx, t.Client, fixture.Budget(namespace, "app", fixture.MinAvailable(0)))
-}
-
-// evictInTurn sends one eviction at a time. Two that collide on a budget would cost half a second.
-func evictInTurn(ctx context.Context, t *trial, nodes []string, pods []*corev1.Pod) error {
-	if err := t.setTaints(ctx, nodes, noSchedule); err != nil {
-		return err
-	}
-	return fixture.EachAtMost(ctx, 1, pods, t.evict)
 }
 
 // replicasUnderTightBudget has a Deployment whose pods are replaced on the spare nodes, and are ready after 1 s.

@@ -32,7 +32,7 @@ type row struct {
 	nodes, pods int
 
 	values, calls []float64
-	dropped drops
+	dropped       drops
 }
 
 type target struct {

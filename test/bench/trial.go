@@ -109,7 +109,7 @@ func (t *trial) time(ctx context.Context, r *row, request func() error, awaitEnd
 
 // cost holds running totals.
 type cost struct {
-	calls float64
+	calls    float64
 	watchers watchers
 }
 
