@@ -33,7 +33,6 @@ type site struct {
 	refusals  map[types.UID]drain.Refusal
 	present   sets.Set[types.UID]
 	returns   drain.Returns
-	returning []string
 	result    drain.Result
 }
 
@@ -59,14 +58,15 @@ func (s *site) observe(home drain.Home, node *ledger.Node, pods []*corev1.Pod) {
 		s.requested.Delete(gone)
 		delete(s.refusals, gone)
 	}
-	s.present, s.returning = present, s.returns.Observe(home, node, pods)
+	s.present = present
+	s.returns.Observe(home, node, pods, time.Now())
 }
 
 // recall returns the part of a decision's input that comes from memory.
 func (s *site) recall() drain.Input {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return drain.Input{Refusals: maps.Clone(s.refusals), Returning: s.returning}
+	return drain.Input{Refusals: maps.Clone(s.refusals), Returning: s.returns.Looping, ReturnAwaitedUntil: s.returns.AwaitedUntil}
 }
 
 // request reports whether the pod's removal is a new one.

@@ -15,7 +15,7 @@ func (a *assessment) conclude(orders []*order) {
 		case o.holdsRealTaintBack || (!awaitsRealTaint && o.report.Remaining > 0):
 		case o.Drained():
 			a.result.Progress.Drained = append(a.result.Progress.Drained, o.Lease)
-		case !o.active || !a.volumesDetached(o) || !a.settled(o):
+		case !o.active || !a.volumesDetached(o) || !a.settled(o) || !a.reached(a.ReturnAwaitedUntil):
 		case !awaitsRealTaint:
 			a.result.Progress.Drained = append(a.result.Progress.Drained, o.Lease)
 			a.result.Advances = true

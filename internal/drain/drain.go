@@ -33,6 +33,8 @@ type Input struct {
 	Refusals map[types.UID]Refusal
 	// Returning names workloads that were seen to keep coming back, and that the ledger may not list yet.
 	Returning []string
+	// ReturnAwaitedUntil keeps the node from counting as empty while a pod's replacement may yet land on it.
+	ReturnAwaitedUntil time.Time
 	// Attached names the volumes that must detach before the node is empty.
 	Attached []string
 }

@@ -170,9 +170,41 @@ func TestAWorkloadIsInALoopAtItsSecondReturn(t *testing.T) {
 	g := NewWithT(t)
 	node := closed(g, nil).Node
 	var returns drain.Returns
-	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("a"), pod("b"), pod("c")})).To(BeEmpty())
-	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("c"), pod("a2"), pod("b2")})).To(BeEmpty())
-	g.Expect(returns.Observe(home, node, []*corev1.Pod{pod("c"), pod("b2"), pod("a3")})).To(ConsistOf("shop/Controller/absent"))
+	looping := func(pods ...*corev1.Pod) []string {
+		returns.Observe(home, node, pods, noon)
+		return returns.Looping
+	}
+	g.Expect(looping(pod("a"), pod("b"), pod("c"))).To(BeEmpty())
+	g.Expect(looping(pod("c"), pod("a2"), pod("b2"))).To(BeEmpty())
+	g.Expect(looping(pod("c"), pod("b2"), pod("a3"))).To(ConsistOf("shop/Controller/absent"))
+}
+
+func TestANodeIsNotEmptyWhileAReplacementMayYetLandOnIt(t *testing.T) {
+	left := noon.Add(time.Minute)
+	for name, c := range map[string]struct {
+		mode     v1alpha1.EvictionMode
+		visitors []*corev1.Pod
+		wait     time.Duration
+	}{
+		"a pod that is kept off":          {v1alpha1.ModeStaged, []*corev1.Pod{pod("a", fixture.ToleratingFor("a", 1))}, 0},
+		"a pod that tolerates NoSchedule": {v1alpha1.ModeStaged, []*corev1.Pod{pod("a", fixture.Tolerating("a:NoSchedule"))}, drain.ReturnTime},
+		"a pod that tolerates everything": {v1alpha1.ModeDrain, []*corev1.Pod{pod("a", fixture.Tolerating(""))}, drain.ReturnTime},
+		"a pod that has come back before": {v1alpha1.ModeStaged, []*corev1.Pod{pod("a"), pod("a2")}, drain.ReturnTime},
+		"a pod under Immediate":           {v1alpha1.ModeImmediate, []*corev1.Pod{pod("a")}, 0},
+	} {
+		g := NewWithT(t)
+		in := closed(g, nil, fixture.InMode(c.mode))
+		var returns drain.Returns
+		for _, visitor := range c.visitors {
+			returns.Observe(home, in.Node, []*corev1.Pod{visitor}, noon)
+		}
+		returns.Observe(home, in.Node, nil, left)
+		in.ReturnAwaitedUntil = returns.AwaitedUntil
+		if c.wait > 0 {
+			g.Expect(drain.Assess(in, left)).To(And(HaveField("Advances", false), HaveField("Wake", left.Add(c.wait))), name)
+		}
+		g.Expect(drain.Assess(in, left.Add(c.wait)).Advances).To(BeTrue(), name)
+	}
 }
 
 func TestEachPodGoesAtItsDeadlineAndNeverEarlier(t *testing.T) {
