@@ -28,7 +28,7 @@ import (
 
 const (
 	// workers bounds the node writes that are in flight, or on their way to watchers.
-	workers = 16
+	workers = 24
 	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
 	longestDelay = time.Minute
 )

@@ -36,7 +36,7 @@ func expectPaced(ctx SpecContext, verb, resource string, atOnce int, begin func(
 var _ = Describe("While its writes do not come back on its watch, the operator slows down, and does not stop", func() {
 	It("tainting nodes", func(ctx SpecContext) {
 		nodes := env.CreateNodes(ctx, "worker", crowd)
-		expectPaced(ctx, "patch", "nodes", 16, func() {
+		expectPaced(ctx, "patch", "nodes", 24, func() {
 			env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
 		})
 	})
