@@ -51,8 +51,7 @@ func (w *Writer) reportRestored(node *ledger.Node, restored hold.Restored) {
 }
 
 func (w *Writer) reportUnreadable(node *ledger.Node) {
-	w.Events.Prompt.Eventf(node.Node, corev1.EventTypeWarning, string(v1alpha1.BlockLedgerUnreadable),
-		"%v; nothing on the node is changed until it is repaired or removed", node.Unreadable)
+	w.Events.Prompt.Event(node.Node, corev1.EventTypeWarning, string(v1alpha1.BlockLedgerUnreadable), node.LeftAlone())
 }
 
 func carried(h ledger.Hold) string {

@@ -75,8 +75,7 @@ func Make(in Input, now time.Time) (Plan, error) {
 	}
 	if in.Node.Unreadable != nil {
 		for _, l := range in.Leases {
-			p.obstruct(l.Name, v1alpha1.BlockLedgerUnreadable,
-				in.Node.Unreadable.Error()+"; nothing on the node is changed until it is repaired or removed")
+			p.obstruct(l.Name, v1alpha1.BlockLedgerUnreadable, in.Node.LeftAlone())
 		}
 		return p.plan, nil
 	}

@@ -125,11 +125,14 @@ func (h Hold) Permanent() bool { return h.Until.IsZero() }
 // end, which is closing time, since after a restart the evictor may well get to the node before the window does.
 func (h Hold) Provisional() bool { return h.Window != "" && !h.WorkBegun }
 
-// Occupies reports whether the hold counts towards the blast radius.
-func (h Hold) Occupies() bool {
+// TakesOut reports whether the hold keeps its node out of service.
+func (h Hold) TakesOut() bool {
 	settledPool := h.Permanent() && h.Drained()
-	return (h.Evicts() || h.Cordon) && !h.WasDown && !settledPool
+	return (h.Evicts() || h.Cordon) && !settledPool
 }
+
+// Occupies reports whether the hold has a slot within the blast radius.
+func (h Hold) Occupies() bool { return h.TakesOut() && !h.WasDown }
 
 // Claim returns the hold's claim on exactly this taint.
 func (h Hold) Claim(taint v1alpha1.Taint) (Claim, bool) {
@@ -168,6 +171,8 @@ func (l Ledger) Encode() (string, error) {
 	return string(text), err
 }
 
+var errNewer = fmt.Errorf("and this release reads version %d", Version)
+
 // Decode reads the annotation's value.
 func Decode(text string) (Ledger, error) {
 	var l Ledger
@@ -175,7 +180,7 @@ func Decode(text string) (Ledger, error) {
 	err := json.Unmarshal([]byte(text), &l)
 	switch {
 	case l.Version > Version:
-		return Ledger{}, fmt.Errorf("it has version %d, and this release reads version %d", l.Version, Version)
+		return Ledger{}, fmt.Errorf("it has version %d, %w", l.Version, errNewer)
 	case err != nil:
 		return Ledger{}, err
 	case l.Version != Version:
@@ -208,6 +213,15 @@ func Read(node *corev1.Node) *Node {
 		err = fmt.Errorf("annotation %s is unreadable: %w", v1alpha1.LedgerAnnotation, err)
 	}
 	return &Node{Node: node, Ledger: l, Unreadable: err}
+}
+
+// LeftAlone says why a node with an unreadable ledger is not changed, and what to do about it.
+func (n *Node) LeftAlone() string {
+	remedy := "it is repaired, or removed with the taints and cordon that it stood for"
+	if errors.Is(n.Unreadable, errNewer) {
+		remedy = "the operator is upgraded"
+	}
+	return fmt.Sprintf("%v; nothing on the node is changed until %s", n.Unreadable, remedy)
 }
 
 // Carries reports whether the node has exactly this taint, whoever put it there.

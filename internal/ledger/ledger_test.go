@@ -34,6 +34,15 @@ func TestAVersion1LedgerIsReadWhole(t *testing.T) {
 	g.Expect(hold.Claims).To(ConsistOf(HaveField("Enforced", true)))
 }
 
+func TestNobodyIsToldToRemoveANewerLedger(t *testing.T) {
+	g := NewWithT(t)
+	advice := func(text string) string {
+		return ledger.Read(fixture.Node("worker", fixture.NodeAnnotation(v1alpha1.LedgerAnnotation, text))).LeftAlone()
+	}
+	g.Expect(advice(`{"version":2}`)).To(HaveSuffix("until the operator is upgraded"))
+	g.Expect(advice(`{`)).To(ContainSubstring("repaired, or removed"))
+}
+
 func TestAnUnreadableLedgerSaysWhy(t *testing.T) {
 	for text, cause := range map[string]string{
 		``:                                    "unexpected end",

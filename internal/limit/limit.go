@@ -76,6 +76,22 @@ type request struct {
 	held, occupying int
 	// recovered are the wanted nodes that it took while they were down.
 	recovered []*ledger.Node
+	// closesMore is true if it wants some other node that is up.
+	closesMore bool
+}
+
+// resumes reports whether the lease asks only to drain nodes that have come back under its holds.
+func (r *request) resumes() bool { return len(r.recovered) > 0 && !r.closesMore }
+
+// rank orders the leases for serving.
+func (r *request) rank() int {
+	switch {
+	case r.resumes():
+		return 0
+	case r.held+len(r.recovered) > 0:
+		return 1
+	}
+	return 2
 }
 
 // Decide returns a verdict, by name, for each lease that a limit concerns and that may take nodes now.
@@ -88,9 +104,9 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 		return nil
 	}
 	slices.SortFunc(requests, func(a, b *request) int {
-		return cmp.Or(min(b.held+len(b.recovered), 1)-min(a.held+len(a.recovered), 1), lease.CompareAge(a.Lease, b.Lease))
+		return cmp.Or(a.rank()-b.rank(), lease.CompareAge(a.Lease, b.Lease))
 	})
-	room := measure(cluster)
+	room := measure(cluster, requests)
 	verdicts := make(map[string]Verdict, len(requests))
 	for _, r := range requests {
 		var verdict Verdict
@@ -166,6 +182,7 @@ func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, no
 	}
 	if hold.UsesGrant(r.Lease, node, holders, now) {
 		r.wanted = append(r.wanted, node)
+		r.closesMore = r.closesMore || (!own.WasDown && !nodes.Down(node.Node))
 	}
 	if own.WasDown {
 		r.recovered = append(r.recovered, node)

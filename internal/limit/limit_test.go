@@ -146,6 +146,47 @@ func TestACordonedControlPlaneNodeIsNotDrainedWhileAnotherIsDown(t *testing.T) {
 	g.Expect(verdicts).To(And(HaveLen(2), HaveEach(HaveField("Refusal.Reason", limit.ReasonControlPlane))))
 }
 
+// cameBack returns a node that the lease took while it was down, and that is up again.
+func cameBack(g *WithT, node *corev1.Node, l *lease.Lease) *ledger.Node {
+	healthy := node.Status
+	taken := held(g, down(node).Node, l)
+	taken.Status = healthy
+	return taken
+}
+
+func TestANodeThatComesBackUnderAHoldCountsAgainstTheLimits(t *testing.T) {
+	for name, c := range map[string]struct{ kind, since fixture.LeaseOption }{
+		"cordoned, before its ledger says so": {fixture.Cordoning(), fixture.Cordoning()},
+		"paused":                              {fixture.Cordoning(), fixture.LeaseAnnotation(v1alpha1.PausedAnnotation, "true")},
+		"waiting to be drained":               {fixture.Tainting("a:NoExecute"), fixture.Tainting("a:NoExecute")},
+	} {
+		g := NewWithT(t)
+		// The other lease has begun, and is the older by its name.
+		other := parse(fixture.Lease("a", fixture.ForNodes("ailing", "cp-2"), fixture.Cordoning(), fixture.MaxNodes("2")))
+		all := []*ledger.Node{
+			cameBack(g, fixture.Node("cp-1", fixture.ControlPlane()), parse(fixture.Lease("b", fixture.ForNodes("cp-1"), c.kind))),
+			ledger.Read(fixture.Node("cp-2", fixture.ControlPlane())), ledger.Read(fixture.Node("worker")),
+			held(g, down(fixture.Node("ailing")).Node, other),
+		}
+		verdicts := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{
+			other, parse(fixture.Lease("b", fixture.ForNodes("cp-1"), c.since)), parse(fixture.Lease("c", fixture.ForNodes("worker"), fixture.Cordoning())),
+		}}, noon)
+		g.Expect(verdicts["a"].Refusal.Reason).To(Equal(limit.ReasonControlPlane), name)
+		g.Expect(verdicts["c"].Refusal.Reason).To(Equal(limit.ReasonBlastRadius), name)
+	}
+}
+
+func TestOfTwoNodesThatComeBackToOneSlotTheFirstIsDrained(t *testing.T) {
+	g := NewWithT(t)
+	cluster := limit.Cluster{Nodes: workers(3)}
+	for i, node := range cluster.Nodes[:2] {
+		l := parse(fixture.Lease(node.Name, fixture.ForNodes(node.Name), fixture.Tainting("a:NoExecute")))
+		cluster.Nodes[i], cluster.Leases = cameBack(g, node.Node, l), append(cluster.Leases, l)
+	}
+	verdicts := limit.Decide(cluster, noon)
+	g.Expect([]bool{verdicts["worker-1"].Passed(), verdicts["worker-2"].Passed()}).To(Equal([]bool{true, false}))
+}
+
 // settle writes one granted node at a time, chosen by pick, and judges afresh after each, as a new leader would.
 func settle(g *WithT, cluster limit.Cluster, pick func(n int) int) map[string][]string {
 	cluster.Nodes = slices.Clone(cluster.Nodes)

@@ -34,7 +34,7 @@ type room struct {
 	controlPlaneOut []string
 }
 
-func measure(cluster Cluster) *room {
+func measure(cluster Cluster, requests []*request) *room {
 	r := &room{
 		size:           len(cluster.Nodes),
 		maxUnavailable: v1alpha1.NewNodeCount(defaultMaxUnavailable),
@@ -44,6 +44,13 @@ func measure(cluster Cluster) *room {
 	if cluster.Policy != nil {
 		r.maxUnavailable = cmp.Or(cluster.Policy.Spec.MaxUnavailable, r.maxUnavailable)
 	}
+	// These are counted as their leases are served, or two that came back together would each wait for the other.
+	resumed := sets.New[*ledger.Node]()
+	for _, request := range requests {
+		if request.resumes() {
+			resumed.Insert(request.recovered...)
+		}
+	}
 	for _, node := range cluster.Nodes {
 		if nodes.Open(node.Node) {
 			r.open.Insert(node.Name)
@@ -51,8 +58,9 @@ func measure(cluster Cluster) *room {
 		if nodes.ControlPlane(node.Node) && nodes.Down(node.Node) {
 			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
 		}
+		cameBack := slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.TakesOut) && !nodes.Down(node.Node) && !resumed.Has(node)
 		// An unreadable ledger may hide any hold, so a closed node that has one is counted.
-		if slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.open.Has(node.Name)) {
+		if cameBack || slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.open.Has(node.Name)) {
 			r.occupy(node)
 		}
 		for _, l := range cluster.Writing[node.Name] {
@@ -144,7 +152,11 @@ func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	}
 	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
 		limit, r.size, r.maxUnavailable.String())
-	if request.occupying+c.slots > limit {
+	alone := request.occupying + c.slots
+	if !request.resumes() {
+		alone += len(request.recovered)
+	}
+	if alone > limit {
 		return condition.Stalled(ReasonBlastRadius,
 			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.occupying+c.up, rule))
 	}

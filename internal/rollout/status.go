@@ -90,7 +90,7 @@ func (d *decision) judge(plan *Plan, r *run, next choice) (v1alpha1.WindowPhase,
 	}
 	for _, turn := range d.turns {
 		if node := d.Nodes[turn.Node]; node != nil && node.Unreadable != nil {
-			return phase, condition.Stalled("LedgerUnreadable", fmt.Sprintf("%s: %v; its turn stands still until that is repaired", node.Name, node.Unreadable))
+			return phase, condition.Stalled("LedgerUnreadable", node.Name+": "+node.LeftAlone())
 		}
 	}
 	if phase == v1alpha1.WindowCompleted || phase == v1alpha1.WindowExpired {

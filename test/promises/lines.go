@@ -100,7 +100,7 @@ func (j *judge) judgeOwnLimit(w nodeWrite, h hold) {
 // revision that stored them. Those that came by a slot in another way count once the operator must have seen it.
 func (j *judge) occupiedBeside(w nodeWrite, slots sets.Set[types.UID]) []*node {
 	return slices.DeleteFunc(j.nodes.allAt(w.revision), func(n *node) bool {
-		counts := slots.Has(n.UID) || (n.occupied() && j.nodes.allInView(n.Name, w.act, (*node).occupied))
+		counts := slots.Has(n.UID) || (n.counts() && j.nodes.allInView(n.Name, w.act, (*node).counts))
 		return n.Name == w.after.Name || !counts
 	})
 }

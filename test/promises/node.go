@@ -96,12 +96,19 @@ func standsFor(onNode, declared corev1.Taint) bool {
 
 func (h hold) disrupts() bool { return h.Cordon || h.Mode != "" }
 
-// occupied reports whether the node counts towards the blast radius.
+func (h hold) takesOut() bool {
+	settledPool := h.Until.IsZero() && !h.DrainedAt.IsZero()
+	return h.disrupts() && !settledPool
+}
+
+// occupied reports whether the node has a slot within the blast radius.
 func (n *node) occupied() bool {
-	return slices.ContainsFunc(n.ledger.Holds, func(h hold) bool {
-		settledPool := h.Until.IsZero() && !h.DrainedAt.IsZero()
-		return h.disrupts() && !h.WasDown && !settledPool
-	})
+	return slices.ContainsFunc(n.ledger.Holds, func(h hold) bool { return h.takesOut() && !h.WasDown })
+}
+
+// counts reports whether the node has a slot, or has come back under a hold that needed none.
+func (n *node) counts() bool {
+	return n.occupied() || (!n.down() && slices.ContainsFunc(n.ledger.Holds, hold.takesOut))
 }
 
 // thing is something on a node that can be ours or another's: a taint, the cordon, a label or an annotation.
