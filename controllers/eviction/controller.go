@@ -49,6 +49,8 @@ type Evictor struct {
 	traffic    *traffic
 	changed    wake.Signal
 	progressed wake.Signal
+	// tookOver returns when this replica began to evict.
+	tookOver func() time.Time
 
 	mu    sync.RWMutex
 	sites map[string]*site
@@ -62,6 +64,7 @@ func (e *Evictor) Setup(ctx context.Context, mgr ctrl.Manager) error {
 	}
 	e.lifetime, e.api, e.pods, e.cached = ctx, api, follow.NewPodSource(api), mgr.GetCache()
 	e.budgets, e.traffic, e.sites = newBudgets(), newTraffic(), map[string]*site{}
+	e.tookOver = sync.OnceValue(time.Now)
 	return errors.Join(
 		indexAttachments(ctx, mgr),
 		view.Follow(ctx, e.View, &storagev1.VolumeAttachment{}, e.attachmentChanged),
@@ -146,7 +149,7 @@ func (e *Evictor) gather(s *site, node *ledger.Node, pods []*corev1.Pod) drain.I
 
 // siteFor returns the node's site while it is being emptied, opening and closing it as needed.
 func (e *Evictor) siteFor(name string, node *ledger.Node) *site {
-	s := e.site(name)
+	s, tookOver := e.site(name), e.tookOver()
 	wanted := node != nil && drain.Watched(node)
 	if s != nil && (!wanted || s.uid != node.UID) {
 		s.close()
@@ -157,6 +160,7 @@ func (e *Evictor) siteFor(name string, node *ledger.Node) *site {
 	}
 	if s == nil && wanted {
 		s = openSite(e.lifetime, e.pods, node, func() { e.changed.Send(name) })
+		s.returns.TakeOver(node, tookOver)
 		e.mu.Lock()
 		e.sites[name] = s
 		e.mu.Unlock()

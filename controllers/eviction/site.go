@@ -16,7 +16,7 @@ import (
 )
 
 // site is what the evictor keeps in memory about one node while it is being emptied. All of it can be lost:
-// that costs a repeated request, and moves no deadline.
+// that costs a repeated request or a wait for replacements, and moves no deadline.
 type site struct {
 	node string
 	uid  types.UID

@@ -42,6 +42,13 @@ type visit struct {
 	generation int
 }
 
+// TakeOver is for a watcher that began at the given time. Under an older hold, any pod may have left just before.
+func (r *Returns) TakeOver(node *ledger.Node, began time.Time) {
+	if slices.ContainsFunc(node.Ledger.Holds, func(h ledger.Hold) bool { return h.Evicts() && h.Since.Before(began) }) {
+		r.AwaitedUntil = began.Add(ReturnTime)
+	}
+}
+
 // Observe takes the node's present pods.
 func (r *Returns) Observe(home Home, node *ledger.Node, pods []*corev1.Pod, now time.Time) {
 	r.countGenerations(home, node, pods, now)

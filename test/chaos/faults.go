@@ -15,11 +15,15 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// faults are what goes wrong. Those that last are ended in the background, so that they overlap.
+// successions are the faults that end a leader's term.
+var successions = []move{
+	{18, (*round).killNow},
+	{26, (*round).killAfterWrite},
+	{4, (*round).handOver},
+}
+
+// faults are whatever else goes wrong. Those that last are ended in the background, so that they overlap.
 var faults = []move{
-	{9, (*round).killNow},
-	{13, (*round).killAfterWrite},
-	{2, (*round).handOver},
 	{2, (*round).cutWatches},
 	{8, (*round).holdWatches},
 	{12, func(r *round, _ context.Context) error {

@@ -27,6 +27,9 @@ const (
 	patience = 2 * time.Minute
 	// longestPause is the most time between one fault and the next.
 	longestPause = 400 * time.Millisecond
+	// spell is the number of steps for which leaders fall, and then for which they do not. A new leader calls no
+	// inherited node drained for five seconds, so drains would otherwise seldom end.
+	spell = 35
 	// lull is how long the operator must have been silent for the cluster to count as settled, and rest how long it
 	// must then stay so. A lull outlasts the operator's retries.
 	lull = 6 * time.Second
@@ -86,7 +89,11 @@ func (r *round) setUp(ctx context.Context) error {
 func (r *round) storm(ctx context.Context) (err error) {
 	restartAt := r.dice.IntN(r.faults + 1)
 	for step := 0; err == nil && r.struckSoFar() < r.faults; step++ {
-		fault := draw(r.dice, faults).make
+		possible := faults
+		if step/spell%2 == 0 {
+			possible = slices.Concat(faults, successions)
+		}
+		fault := draw(r.dice, possible).make
 		if r.restartAPIServer && step == restartAt/2 {
 			fault = (*round).restartServer
 		}

@@ -52,6 +52,8 @@ func workloads() []client.Object {
 		fixture.Deployment(namespace, "patient", 3, fixture.WithTolerations(
 			corev1.Toleration{Key: "disk", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(3))},
 			corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(2))})),
+		// Its replacements may land on a node that a lease has closed.
+		fixture.Deployment(namespace, "sticky", 6, fixture.Tolerating("disk:NoSchedule"), fixture.Tolerating("power:NoSchedule")),
 		fixture.StatefulSet(namespace, "db", 2, fixture.StopsAfter(500*time.Millisecond)),
 		fixture.DaemonSet(namespace, "agent", fixture.Requiring(corev1.LabelTopologyZone, zones[2])),
 		fixture.Budget(namespace, "web", fixture.MaxUnavailable(1)),

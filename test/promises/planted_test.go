@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -113,6 +114,15 @@ var _ = Describe("Budgets hold", func() {
 		write(ctx, "worker-1", holding(l, enforced))
 		expectBreach(ctx, promises.BudgetsHold, "wrote the real taint")
 	})
+
+	It("catches the real taint on the heels of a pod whose replacement may land", func(ctx SpecContext) {
+		pod := newPod(ctx, fixture.Tolerating("disk:NoSchedule"), fixture.Tolerating(corev1.TaintNodeNotReady))
+		l := newLease(ctx, "disk", "worker-1")
+		write(ctx, "worker-1", holding(l))
+		evict(ctx, pod)
+		write(ctx, "worker-1", holding(l, enforced))
+		expectBreach(ctx, promises.BudgetsHold, "whose replacement")
+	})
 })
 
 var _ = Describe("Never early", func() {
@@ -151,6 +161,16 @@ var _ = Describe("Inside the lines", func() {
 	It("catches one node more than the blast radius allows", func(ctx SpecContext) {
 		first, second := newLease(ctx, "first", "worker-1"), newLease(ctx, "second", "worker-2")
 		write(ctx, "worker-1", holding(first))
+		write(ctx, "worker-2", holding(second))
+		expectBreach(ctx, promises.InsideTheLines, "worker-2: begun beside [worker-1]")
+	})
+
+	It("counts a node that has come back under a hold", func(ctx SpecContext) {
+		first, second := newLease(ctx, "first", "worker-1"), newLease(ctx, "second", "worker-2")
+		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
+		write(ctx, "worker-1", holding(first, func(h *ledger.Hold) { h.WasDown = true }))
+		Expect(fixture.MakeReady(ctx, env.Client, "worker-1")).To(Succeed())
+		outwaitLag(ctx)
 		write(ctx, "worker-2", holding(second))
 		expectBreach(ctx, promises.InsideTheLines, "worker-2: begun beside [worker-1]")
 	})

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
@@ -148,48 +147,6 @@ func arrival(pod *corev1.Pod) time.Time {
 		}
 	}
 	return pod.CreationTimestamp.Time
-}
-
-// isWorkload reports whether the pod is one that a drain waits for.
-func isWorkload(pod *corev1.Pod) bool {
-	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-	work := pod.Namespace == cluster.WorkNamespace && metav1.HasLabel(pod.ObjectMeta, v1alpha1.WorkLabel)
-	return !finished && !work && pod.DeletionTimestamp == nil && controllerKind(pod) != "DaemonSet" &&
-		!metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey)
-}
-
-// judgeRealTaints checks each NoExecute taint that a write adds, since Kubernetes then deletes pods past their budgets.
-func (j *judge) judgeRealTaints(w nodeWrite) {
-	for t := range w.after.things().Difference(w.before.things()) {
-		if t.effect != corev1.TaintEffectNoExecute || j.immediate(w, t) {
-			continue
-		}
-		for _, pod := range j.pods.allAt(w.revision) {
-			if _, limited := tolerated(pod.Spec.Tolerations, t.taint()); pod.Spec.NodeName == w.after.Name && limited && isWorkload(pod) && j.wasThere(pod, w) {
-				j.breach(BudgetsHold, w.at, "%s: wrote the real %s over pod %s/%s, and no lease is Immediate", w.after.Name, t, pod.Namespace, pod.Name)
-			}
-		}
-	}
-}
-
-func (j *judge) immediate(w nodeWrite, t thing) bool {
-	return slices.ContainsFunc(w.after.ledger.Holds, func(h hold) bool {
-		return j.leases.anyInView(h.Name, w.act, func(l *lease) bool { return evictionOf(l).Mode == v1alpha1.ModeImmediate && declares(l, t) })
-	})
-}
-
-// wasThere leaves out a pod that landed on the closed node so late that no read before the write need have shown it.
-func (j *judge) wasThere(pod *corev1.Pod, w nodeWrite) bool {
-	name := pod.Namespace + "/" + pod.Name
-	there := func(p *corev1.Pod) bool { return p != nil && p.UID == pod.UID && p.Spec.NodeName == w.after.Name }
-	closedAt := w.revision
-	for _, v := range slices.Backward(j.nodes.versions[w.after.Name]) {
-		if v.revision < w.revision && (v.object == nil || v.object.ledgerText() != w.before.ledgerText() || w.before.ledgerText() == "") {
-			break
-		}
-		closedAt = min(closedAt, v.revision)
-	}
-	return there(j.pods.at(name, closedAt)) || j.pods.allInView(name, w.act, there)
 }
 
 // judgeClocks checks that no deadline counts from before its taint was decided on, and that none moves.

@@ -84,6 +84,23 @@ var _ = Describe("The order of a drain", func() {
 		Expect(suite.Live(env, unseen)(ctx)).To(running())
 	})
 
+	DescribeTable("has the real taint wait for a replacement that could land, and is then quiet",
+		func(ctx SpecContext, restart bool) {
+			returner := pod("returner", fixture.Tolerating(closing), fixture.ToleratingFor("disk", 1))
+			env.Deploy(ctx, returner)
+			drain(ctx)
+			Eventually(ctx, env.Exists(returner)).Should(BeFalse())
+			if restart {
+				Expect(env.Operator.Restart(ctx)).To(Succeed())
+			}
+			Eventually(ctx, env.Lease("disk")).Should(drained)
+			afterEviction := env.Requests().Of("patch", "nodes").Since(evictionsOf("returner")[0].Time)
+			Expect(afterEviction[0].Time).To(BeTemporally(">", evictionsOf("returner")[0].Time.Add(5*time.Second)))
+			env.ExpectQuiet(ctx, 2*time.Second)
+		},
+		Entry("under one leader", false), Entry("across a restart", true),
+	)
+
 	It("starts again from the first stage when someone removes the real taint", func(ctx SpecContext) {
 		drain(ctx, fixture.Permanent())
 		Eventually(ctx, env.Taints("worker-1")).Should(ConsistOf(evicting))
