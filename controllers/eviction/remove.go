@@ -46,10 +46,7 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 			return
 		}
 		sent := time.Now()
-		err := e.send(s.ctx, removal)
-		if e.record(s, removal, sent, err); err == nil {
-			s.pods.AwaitLeaving(uid)
-		}
+		e.record(s, removal, sent, e.send(s.ctx, removal))
 	})
 }
 

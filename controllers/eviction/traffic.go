@@ -16,10 +16,10 @@ const (
 	deleting
 )
 
-// maxInFlight bounds each kind's burst. Twice as many are hardly faster, and make the API server drop pod watchers that
-// fall behind. An eviction mostly idles there, until the cache of budgets has proved itself current. One that spends
-// a budget brings more writes, and a deletion never idles.
-var maxInFlight = map[kind]int{evicting: 32, spending: 16, deleting: 8}
+// maxInFlight bounds each kind's burst. The API server holds evictions until its cache of budgets has proved itself
+// current, ten times a second, and then carries them out together. A larger batch keeps it from its pod watchers for so
+// long that it drops them. An eviction that spends a budget brings more writes, and a deletion never idles.
+var maxInFlight = map[kind]int{evicting: 25, spending: 16, deleting: 8}
 
 const (
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.

@@ -2,16 +2,9 @@
 package follow
 
 import (
-	"time"
-
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
-
-// LongestEcho is how long a write keeps its place among those in flight while it has yet to come back on our watch.
-// The API server drops a watcher that keeps falling 20 changes behind, so a burst must go no faster than watchers are served.
-// The limit keeps a broken watch from stopping the work.
-const LongestEcho = 100 * time.Millisecond
 
 // Changes adapts a function of both sides of a change to an informer. A side that does not exist is nil.
 func Changes[T client.Object](changed func(before, after T)) toolscache.ResourceEventHandler {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
@@ -46,8 +45,6 @@ type Pods struct {
 	// pods is nil until the first list.
 	pods    map[types.UID]*corev1.Pod
 	failure error
-	// edited is closed and replaced at each change.
-	edited chan struct{}
 }
 
 // listThenWatch turns streamed lists off: they wait for the API server's cache to prove itself current.
@@ -57,7 +54,7 @@ func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
 // OnNode follows the node's pods until the context ends.
 func (s PodSource) OnNode(ctx context.Context, node string, changed func()) *Pods {
-	w := &Pods{source: s, onNode: fields.OneTermEqualSelector("spec.nodeName", node).String(), changed: changed, edited: make(chan struct{})}
+	w := &Pods{source: s, onNode: fields.OneTermEqualSelector("spec.nodeName", node).String(), changed: changed}
 	source := listThenWatch{&toolscache.ListWatch{ListWithContextFunc: w.relist, WatchFuncWithContext: w.watch}}
 	go toolscache.NewNamedReflector("pods on "+node, source, &corev1.Pod{}, podStore{w}, 0).RunWithContext(ctx)
 	return w
@@ -129,24 +126,6 @@ func (w *Pods) Get(uid types.UID) *corev1.Pod {
 	return w.pods[uid]
 }
 
-// AwaitLeaving returns once the watch shows the pod terminating or gone, or after LongestEcho.
-func (w *Pods) AwaitLeaving(uid types.UID) {
-	timeout := time.After(LongestEcho)
-	for {
-		w.mu.RLock()
-		pod, edited := w.pods[uid], w.edited
-		w.mu.RUnlock()
-		if pod == nil || pod.DeletionTimestamp != nil {
-			return
-		}
-		select {
-		case <-edited:
-		case <-timeout:
-			return
-		}
-	}
-}
-
 // Has reports whether some pod matches.
 func (w *Pods) Has(matches func(*corev1.Pod) bool) bool {
 	w.mu.RLock()
@@ -162,8 +141,6 @@ func (w *Pods) Has(matches func(*corev1.Pod) bool) bool {
 func (w *Pods) edit(change func()) {
 	w.mu.Lock()
 	change()
-	close(w.edited)
-	w.edited = make(chan struct{})
 	w.mu.Unlock()
 	w.changed()
 }

@@ -154,12 +154,17 @@ func (r *Reporter) writeStatus(ctx context.Context, l *lease.Lease, status v1alp
 	}
 	r.justWritten.Set(l.Name, nil, progressInterval)
 	r.announce(l.NodeTaintLease, object)
+	r.View.AwaitLease(l.Name, l.ResourceVersion)
 	return nil
 }
 
 // delete names the version that it judged, so that a lease which was renewed a moment ago is spared.
 func (r *Reporter) delete(ctx context.Context, l *lease.Lease) error {
-	return ignoreOutdated(r.client.Delete(ctx, l.DeepCopy(), client.Preconditions{UID: &l.UID, ResourceVersion: &l.ResourceVersion}))
+	if err := r.client.Delete(ctx, l.DeepCopy(), client.Preconditions{UID: &l.UID, ResourceVersion: &l.ResourceVersion}); err != nil {
+		return ignoreOutdated(err)
+	}
+	r.View.AwaitLease(l.Name, l.ResourceVersion)
+	return nil
 }
 
 // ignoreOutdated drops the errors of a lease that has changed or gone. The watch brings that change, and another pass.

@@ -55,7 +55,6 @@ type Writer struct {
 	View    *view.View
 	Guard   *slots.Guard
 	Evictor Evictor
-	// Sweeper may be nil.
 	Sweeper Sweeper
 	Events  event.Recorders
 
@@ -76,14 +75,12 @@ func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
 	}
 	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
 	w.releases, w.throttled = newReleaseCheck(w.live), cache.NewExpiring()
-	loop := ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.UrgentFirst(wake.Workers(workers), w.View.HasNarrowLease)).
+	return ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.UrgentFirst(wake.Workers(workers), w.View.HasNarrowLease)).
 		WatchesRawSource(w.View.NodeSource()).
 		WatchesRawSource(w.Guard.Granted.Source(0)).
-		WatchesRawSource(w.Evictor.Progressed())
-	if w.Sweeper != nil {
-		loop = loop.WatchesRawSource(w.Sweeper.FallingDue())
-	}
-	return loop.Complete(w)
+		WatchesRawSource(w.Evictor.Progressed()).
+		WatchesRawSource(w.Sweeper.FallingDue()).
+		Complete(w)
 }
 
 // Reconcile makes one node what its leases want.
@@ -98,7 +95,7 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	}
 	next, err := w.write(ctx, node)
 	if w.View.Node(node.Name) != node {
-		w.View.AwaitWatch(node.Name)
+		w.View.AwaitNode(node.Name)
 	}
 	if apierrors.IsConflict(err) && w.catchUp(ctx, node) {
 		return wake.At(time.Now()), nil
@@ -138,9 +135,7 @@ func (w *Writer) write(ctx context.Context, node *ledger.Node) (time.Time, error
 	}
 	in := hold.Input{Node: node, Leases: w.View.LeasesOf(node), Progress: w.Evictor.Progress(node.Name)}
 	now := time.Now()
-	if w.Sweeper != nil {
-		in.Stale = w.Sweeper.Due(node, now)
-	}
+	in.Stale = w.Sweeper.Due(node, now)
 	var giveBack func()
 	in.Granted, giveBack = w.Guard.Claim(node, in.Leases)
 	plan, err := hold.Make(in, now)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -71,25 +70,10 @@ func (v *View) Observe(live *corev1.Node) *ledger.Node {
 		if old == nil || old.UID != node.UID || !Newer(node, old) {
 			return nil
 		}
-		if v.ahead[node.Name] == nil {
-			v.ahead[node.Name] = make(chan struct{})
-		}
+		v.ahead.expect(node.Name)
 		return v.setNode(node.Name, node)
 	})
 	return node
-}
-
-// AwaitWatch returns once the watch has shown what Observe was given of the node, or after follow.LongestEcho.
-func (v *View) AwaitWatch(node string) {
-	v.mu.RLock()
-	shown, ahead := v.ahead[node]
-	v.mu.RUnlock()
-	if ahead {
-		select {
-		case <-shown:
-		case <-time.After(follow.LongestEcho):
-		}
-	}
 }
 
 func (v *View) watchedNode(before, object *corev1.Node) {
@@ -99,13 +83,10 @@ func (v *View) watchedNode(before, object *corev1.Node) {
 		node = ledger.Read(object)
 	}
 	v.change(func() func(subscriber) {
-		if shown, ahead := v.ahead[name]; ahead {
-			if node != nil && Newer(v.nodes[name], node) {
-				return nil
-			}
-			close(shown)
-			delete(v.ahead, name)
+		if v.ahead[name] != nil && node != nil && Newer(v.nodes[name], node) {
+			return nil
 		}
+		v.ahead.end(name)
 		return v.setNode(name, node)
 	})
 }
@@ -157,7 +138,11 @@ func sameNode(a, b *ledger.Node) bool {
 }
 
 func (v *View) watchedLease(before, object *v1alpha1.NodeTaintLease) {
-	v.change(func() func(subscriber) { return v.setLease(cmp.Or(object, before).Name, object) })
+	name := cmp.Or(object, before).Name
+	v.change(func() func(subscriber) {
+		v.leaseEchoes.end(name)
+		return v.setLease(name, object)
+	})
 }
 
 func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subscriber) {

@@ -29,9 +29,9 @@ type View struct {
 	policy *v1alpha1.TaintPolicy
 	// windows change only with an edit, so that one can be told by comparing pointers.
 	windows map[string]*rollout.Window
-	// ahead has the nodes that we have read or written more recently than the watch has shown them,
-	// each with a channel that is closed when it has.
-	ahead map[string]chan struct{}
+	// ahead has the nodes that we have read or written more recently than the watch has shown them.
+	ahead       echoes
+	leaseEchoes echoes
 	// named has, by node, the leases that name it; selecting has the selectors of the others.
 	named     index
 	selecting selectors.Index[string]
@@ -46,7 +46,7 @@ func newView(informers cache.Informers) *View {
 	return &View{
 		informers: informers,
 		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
-		ahead: map[string]chan struct{}{}, named: index{}, selected: index{}, held: index{}, labelled: map[string]index{},
+		ahead: echoes{}, leaseEchoes: echoes{}, named: index{}, selected: index{}, held: index{}, labelled: map[string]index{},
 	}
 }
 

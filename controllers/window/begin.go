@@ -29,7 +29,7 @@ func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan)
 			return err
 		}
 		err := r.client.Create(ctx, lease)
-		if r.journal.note(lease.Name, "", lease, err); err != nil {
+		if r.wrote(lease.Name, "", lease, err); err != nil {
 			return fmt.Errorf("creating lease %s: %w", lease.Name, err)
 		}
 		r.announce(in.Windows[in.Name], r.Events.Bulk, rollout.Event{Reason: "NodeBegun", Message: node.Name + ": begun, with lease " + lease.Name})

@@ -53,12 +53,8 @@ func (j *journal) settle(v *view.View) (created []*v1alpha1.NodeTaintLease) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for name, e := range j.unseen {
-		var shown string
-		if l := v.Lease(name); l != nil {
-			shown = l.ResourceVersion
-		}
 		switch {
-		case shown != e.replaced:
+		case v.Lease(name).Version() != e.replaced:
 			delete(j.unseen, name)
 		case time.Since(e.at) > journalLasts:
 			delete(j.unseen, name)

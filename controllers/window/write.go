@@ -110,8 +110,15 @@ func (r *Roller) writeLease(ctx context.Context, step rollout.Step) (err error) 
 		return nil
 	}
 	err = outdated(err, "writing lease "+lease.Name)
-	r.journal.note(lease.Name, lease.ResourceVersion, step.Update, err)
+	r.wrote(lease.Name, lease.ResourceVersion, step.Update, err)
 	return err
+}
+
+// wrote puts a write to a lease in the journal, and keeps it in flight until the watch shows it.
+func (r *Roller) wrote(name, replaced string, stored *v1alpha1.NodeTaintLease, err error) {
+	if r.journal.note(name, replaced, stored, err); err == nil {
+		r.View.AwaitLease(name, replaced)
+	}
 }
 
 func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Node, record rollout.Record) error {
@@ -125,5 +132,6 @@ func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Nod
 		return outdated(err, "writing node "+node.Name)
 	}
 	r.View.Observe(written)
+	r.View.AwaitNode(node.Name)
 	return nil
 }

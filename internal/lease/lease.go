@@ -150,3 +150,11 @@ func (l *Lease) DeleteAt() time.Time {
 func CompareAge(a, b *Lease) int {
 	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name))
 }
+
+// Version returns the resourceVersion, which is empty for a nil lease.
+func (l *Lease) Version() string {
+	if l == nil {
+		return ""
+	}
+	return l.ResourceVersion
+}

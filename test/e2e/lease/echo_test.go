@@ -3,42 +3,36 @@ package lease_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/taintkeeper/taintkeeper/controllers/follow"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
 
-// expectPaced holds the operator's watch on a resource, and expects the crowd of requests that begin sets off to be sent
-// all the same, with no more than atOnce of them waiting for their echo.
-func expectPaced(ctx SpecContext, verb, resource string, atOnce int, begin func()) {
+// expectSpaced expects no more than atOnce of the requests to have waited for their echo together.
+func expectSpaced(requests cluster.Requests, atOnce int) {
 	GinkgoHelper()
-	env.ExpectQuiet(ctx, time.Second)
-	watched, _, _ := strings.Cut(resource, "/")
-	defer env.Operator.Proxy.HoldWatches(watched)()
-	began := time.Now()
-	sent := func() cluster.Requests { return env.Operator.Proxy.Requests().Since(began).Of(verb, resource) }
-	begin()
-
-	Eventually(ctx, sent).Should(HaveLen(crowd))
-	requests := sent()
+	slices.SortFunc(requests, func(a, b cluster.Request) int { return a.Time.Compare(b.Time) })
 	for i, later := range requests[atOnce:] {
-		Expect(later.Time.Sub(requests[i].Time)).To(BeNumerically(">=", follow.LongestEcho), later.String())
+		Expect(later.Time.Sub(requests[i].Time)).To(BeNumerically(">=", view.LongestEcho), later.String())
 	}
 }
 
 var _ = Describe("While its writes do not come back on its watch, the operator slows down, and does not stop", func() {
 	It("tainting nodes", func(ctx SpecContext) {
 		nodes := env.CreateNodes(ctx, "worker", crowd)
-		expectPaced(ctx, "patch", "nodes", 24, func() {
-			env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
-		})
+		env.ExpectQuiet(ctx, time.Second)
+		defer env.Operator.Proxy.HoldWatches("nodes")()
+		began := time.Now()
+		env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
+		Eventually(patchesSince).WithArguments(began).Should(HaveLen(crowd))
+		expectSpaced(patchesSince(began), 24)
 	})
 
 	It("and takes the node of a narrow lease before the backlog of a wide one", func(ctx SpecContext) {
@@ -57,15 +51,23 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 		Expect(place).To(BeNumerically("<", crowd*2/3))
 	})
 
-	It("evicting pods", func(ctx SpecContext) {
-		nodes := env.CreateNodes(ctx, "worker", 6)
-		var pods []client.Object
+	It("reporting on leases", func(ctx SpecContext) {
+		var leases []client.Object
 		for i := range crowd {
-			pods = append(pods, fixture.Pod(env.Namespace, fmt.Sprint("pod-", i), fixture.OnNode(nodes[i%len(nodes)]), fixture.Managed()))
+			leases = append(leases, taintOn(fmt.Sprint("lease-", i), "absent", "a:PreferNoSchedule"))
 		}
-		env.Deploy(ctx, pods...)
-		expectPaced(ctx, "create", "pods/eviction", 32, func() {
-			env.Create(ctx, fixture.Lease("drain", fixture.ForNodes(nodes...), fixture.Tainting("a:NoExecute"), fixture.MaxNodes("100%")))
-		})
+		// The operator must know the leases before its watch is held, and have written none.
+		allow := env.Operator.Proxy.On("update", "nodetaintleases/status", cluster.Action{Refuse: apierrors.NewServiceUnavailable("not yet")})
+		env.Create(ctx, leases...)
+		written := func() cluster.Requests { return env.Operator.Proxy.Requests().Of("update", "nodetaintleases/status") }
+		Eventually(written).Should(ContainElement(HaveField("Name", leases[crowd-1].GetName())))
+		defer env.Operator.Proxy.HoldWatches("nodetaintleases")()
+		allow()
+
+		stored := func() cluster.Requests {
+			return env.Requests().Of("update", "nodetaintleases/status").Where(cluster.Request.Succeeded)
+		}
+		Eventually(func() int { return len(stored()) }).Should(BeNumerically(">", 20))
+		expectSpaced(stored(), 4)
 	})
 })
