@@ -69,9 +69,9 @@ func (t *trial) awaitAudit(ctx context.Context) error {
 
 // addPeakMemory stops the operator.
 func (t *trial) addPeakMemory(ctx context.Context, r *row) error {
-	peak, err := t.operator.StopForPeakMemory(ctx)
+	peak, err := t.stopOperator(ctx)
 	if err == nil {
-		r.add(float64(peak) / (1 << 20))
+		r.add(peak)
 	}
 	return err
 }

@@ -32,9 +32,11 @@ type rollTurn struct {
 	took            *row
 	// fewest may be nil.
 	fewest *row
-	// roll sets about the job. It need not wait for the end.
-	roll func(ctx context.Context, t *trial, nodes []string) error
+	roll   roller
 }
+
+// A roller sets about draining and returning the nodes in turn. It need not wait for the end.
+type roller func(ctx context.Context, t *trial, nodes []string) error
 
 func (turn rollTurn) run(ctx context.Context, t *trial) error {
 	// No spare nodes: as in a real roll, pods move to nodes whose turn is still to come.
@@ -57,7 +59,7 @@ func (turn rollTurn) run(ctx context.Context, t *trial) error {
 	}
 	err := t.time(ctx, turn.took,
 		func() error { return turn.roll(ctx, t, fixture.Names(workers)) },
-		func() (time.Time, error) { return awaitUncordoned(ctx, nodes, turn.nodes) })
+		func() (time.Time, error) { return awaitUncordoned(ctx, nodes, turn.nodes, 1) })
 	if err == nil && turn.fewest != nil {
 		fewest := turn.replicas
 		for _, app := range apps {
@@ -68,8 +70,8 @@ func (turn rollTurn) run(ctx context.Context, t *trial) error {
 	return err
 }
 
-// awaitUncordoned returns when the last of n nodes was cordoned and opened again. Two at once is an error.
-func awaitUncordoned(ctx context.Context, nodes *nodeHistory, n int) (time.Time, error) {
+// awaitUncordoned returns when the last of n nodes was cordoned and opened again. More than atOnce together is an error.
+func awaitUncordoned(ctx context.Context, nodes *nodeHistory, n, atOnce int) (time.Time, error) {
 	cordoned, returned := sets.New[string](), sets.New[string]()
 	last, err := nodes.Await(ctx, func(c nodeChange) bool {
 		if name := c.Object.Name; c.Object.Spec.Unschedulable {
@@ -78,9 +80,9 @@ func awaitUncordoned(ctx context.Context, nodes *nodeHistory, n int) (time.Time,
 			cordoned.Delete(name)
 			returned.Insert(name)
 		}
-		return returned.Len() == n || cordoned.Len() > 1
+		return returned.Len() == n || cordoned.Len() > atOnce
 	})
-	if cordoned.Len() > 1 {
+	if cordoned.Len() > atOnce {
 		return last.At, fmt.Errorf("%v were cordoned at once", sets.List(cordoned))
 	}
 	return last.At, err

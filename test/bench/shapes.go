@@ -5,10 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 )
@@ -38,8 +34,8 @@ var (
 		size: 1500, label: "%d nodes of two pods",
 		floor: podScene(twoPodsEach).emptiedBy(evictAll), ours: podScene(twoPodsEach).emptiedBy(emptyByLease(v1alpha1.ModeDrain)),
 	}
-	manyWindows = shape{size: 100, label: "%d windows of three nodes", ours: rollManyWindows}
-	largeRoll   = shape{size: 1000, label: "%d nodes, a tenth at a time", ours: rollManyNodes}
+	manyWindows = rolling(300, "%d nodes in windows of three", 3, windowForEachLane)
+	largeRoll   = rolling(1000, "%d nodes, a tenth at a time", 10, oneWindow)
 )
 
 func (s shape) withFloor(job shapeJob) shape {
@@ -48,28 +44,18 @@ func (s shape) withFloor(job shapeJob) shape {
 }
 
 func (s shape) run(ctx context.Context, b *bench) error {
-	full := b.size(s.size)
+	full, tenth := b.size(s.size), b.size(s.size/10)
 	baseline := b.row("stock", seconds)
 	var contenders []contender
-	compete := func(as role, job shapeJob, r *row) {
+	compete := func(as role, job shapeJob, r *row, n int) {
 		if job != nil {
-			contenders = append(contenders, contender{as, func(ctx context.Context, t *trial) error { return job(ctx, t, r, full) }})
+			contenders = append(contenders, contender{as, func(ctx context.Context, t *trial) error { return job(ctx, t, r, n) }})
 		}
 	}
-	compete(stock, s.stock, baseline)
-	compete(floor, s.floor, b.row("floor", seconds).beside(baseline))
-	for _, n := range []int{b.size(s.size / 10), full} {
-		r, peak := b.row(fmt.Sprintf(s.label, n), seconds), b.row(fmt.Sprintf(s.label+": peak", n), mebibytes)
-		if n == full {
-			r.beside(baseline)
-		}
-		contenders = append(contenders, contender{ours, func(ctx context.Context, t *trial) error {
-			if err := s.ours(ctx, t, r, n); err != nil {
-				return err
-			}
-			return t.addPeakMemory(ctx, peak)
-		}})
-	}
+	compete(stock, s.stock, baseline, full)
+	compete(floor, s.floor, b.row("floor", seconds).beside(baseline), full)
+	compete(ours, s.ours, b.row(fmt.Sprintf(s.label, tenth), seconds), tenth)
+	compete(ours, s.ours, b.row(fmt.Sprintf(s.label, full), seconds).beside(baseline), full)
 	return b.compare(ctx, contenders...)
 }
 
@@ -133,53 +119,4 @@ func (t *trial) postStatus(ctx context.Context, nodes []string, period time.Dura
 		patch := fmt.Appendf(nil, `{"status":{"conditions":[{"type":"Ready","lastHeartbeatTime":%q}]}}`, time.Now().Add(period).Format(time.RFC3339))
 		go t.Clientset.CoreV1().Nodes().PatchStatus(ctx, nodes[i%len(nodes)], patch) //nolint:errcheck // It is only background load.
 	}
-}
-
-// rollManyWindows opens n windows at once, each over three empty nodes of its own.
-func rollManyWindows(ctx context.Context, t *trial, r *row, n int) error {
-	const each = 3
-	nodes, err := t.createWorkers(ctx, n*each)
-	if err != nil {
-		return err
-	}
-	var windows []client.Object
-	for i := range n {
-		windows = append(windows, fixture.Window(fmt.Sprint("window-", i), nodes[i*each:(i+1)*each], v1alpha1.DoneDrained))
-	}
-	return t.timeRolling(ctx, r, nodes, windows...)
-}
-
-// rollManyNodes rolls n empty nodes, a tenth at a time.
-func rollManyNodes(ctx context.Context, t *trial, r *row, n int) error {
-	nodes, err := t.createWorkers(ctx, n)
-	if err != nil {
-		return err
-	}
-	window := fixture.Window("roll", nodes, v1alpha1.DoneDrained, fixture.AtATime("10%"))
-	return t.timeRolling(ctx, r, nodes, window)
-}
-
-// timeRolling measures until each node has been cordoned and opened again, with no limit but the windows' own.
-func (t *trial) timeRolling(ctx context.Context, r *row, nodes []string, windows ...client.Object) error {
-	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
-	policy.Spec.MaxUnavailable = v1alpha1.NewNodeCount("100%")
-	if err := t.create(ctx, policy); err != nil {
-		return err
-	}
-	history, err := fixture.RecordNodes(ctx, t.Client)
-	if err != nil {
-		return err
-	}
-	return t.time(ctx, r.over(len(nodes), 0), func() error { return t.create(ctx, windows...) }, func() (time.Time, error) {
-		cordoned, returned := sets.New[string](), sets.New[string]()
-		last, err := history.Await(ctx, func(c nodeChange) bool {
-			if name := c.Object.Name; c.Object.Spec.Unschedulable {
-				cordoned.Insert(name)
-			} else if cordoned.Has(name) {
-				returned.Insert(name)
-			}
-			return returned.Len() == len(nodes)
-		})
-		return last.At, err
-	})
 }

@@ -22,6 +22,13 @@ var (
 	count        unit = func(v float64) string { return fmt.Sprintf("%.0f", v) }
 )
 
+func (u unit) ofMedian(values []float64) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return u(median(values))
+}
+
 // row is one thing measured, with a value for each run.
 type row struct {
 	workload, label string
@@ -31,8 +38,10 @@ type row struct {
 	// nodes and pods are what the operator's calls are divided by.
 	nodes, pods int
 
-	values, calls []float64
-	dropped       drops
+	values []float64
+	// calls, processor and peak are the operator's: its requests, its processor time, and its peak resident memory in the turn.
+	calls, processor, peak []float64
+	dropped                drops
 }
 
 type target struct {
@@ -95,7 +104,7 @@ func (r *row) cells() []string {
 	}
 	return []string{
 		r.workload, r.label, r.unit(median(r.values)), spread, ratio, goal, verdict,
-		r.callsPer(r.nodes), r.callsPer(r.pods), r.dropped.String(),
+		r.callsPer(r.nodes), r.callsPer(r.pods), seconds.ofMedian(r.processor), mebibytes.ofMedian(r.peak), r.dropped.String(),
 	}
 }
 
@@ -114,7 +123,7 @@ func (t table) measured() table {
 
 func (t table) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "WORKLOAD\tWHAT\tMEDIAN\tRANGE\tVS STOCK\tTARGET\t\tCALLS/NODE\tCALLS/POD\tDROPPED WATCHERS")
+	fmt.Fprintln(w, "WORKLOAD\tWHAT\tMEDIAN\tRANGE\tVS STOCK\tTARGET\t\tCALLS/NODE\tCALLS/POD\tPROCESSOR\tPEAK\tDROPPED WATCHERS")
 	for _, r := range t.measured() {
 		fmt.Fprintln(w, strings.Join(r.cells(), "\t"))
 	}

@@ -28,20 +28,39 @@ type trial struct {
 	operator *cluster.Operator
 	// profiler is the address of the operator's profiler, if profiles are wanted.
 	profiler string
-	// callsBeforeRestart keeps the count that a restart resets.
-	callsBeforeRestart float64
+	// beforeRestart keeps the totals that a restart resets.
+	beforeRestart usage
+	// measured has the rows that this turn has added to.
+	measured []*row
 }
 
 func (t *trial) play(ctx context.Context, c contender) error {
 	ctx, cancel := context.WithTimeout(ctx, turnTimeout)
 	defer cancel()
-	if t.operator = nil; c.role != ours {
+	if t.operator, t.measured = nil, nil; c.role != ours {
 		return c.run(ctx, t)
 	}
 	if err := t.startOperator(ctx); err != nil {
 		return err
 	}
-	return errors.Join(c.run(ctx, t), t.operator.Stop(ctx))
+	if err := c.run(ctx, t); err != nil || !t.operator.Running() {
+		return errors.Join(err, t.operator.Stop(ctx))
+	}
+	_, err := t.stopOperator(ctx)
+	return err
+}
+
+// stopOperator returns the operator's peak resident memory in MiB, which it also adds to the turn's rows.
+func (t *trial) stopOperator(ctx context.Context) (float64, error) {
+	bytes, err := t.operator.StopForPeakMemory(ctx)
+	if err != nil {
+		return 0, err
+	}
+	peak := float64(bytes) / (1 << 20)
+	for _, r := range t.measured {
+		r.peak = append(r.peak, peak)
+	}
+	return peak, nil
 }
 
 func (t *trial) startOperator(ctx context.Context) (err error) {
@@ -60,7 +79,7 @@ func (t *trial) startOperator(ctx context.Context) (err error) {
 
 // restartOperator kills the operator and starts it again.
 func (t *trial) restartOperator(ctx context.Context) (err error) {
-	if t.callsBeforeRestart, err = t.operatorCalls(ctx); err != nil {
+	if t.beforeRestart, err = t.operatorUsage(ctx); err != nil {
 		return err
 	}
 	return t.operator.Restart(ctx)
@@ -90,7 +109,8 @@ func (t *trial) measure(ctx context.Context, r *row, job func() (float64, error)
 	r.add(value)
 	r.dropped.add(before.watchers, after.watchers)
 	if t.operator != nil {
-		r.calls = append(r.calls, after.calls-before.calls)
+		r.calls, r.processor = append(r.calls, after.calls-before.calls), append(r.processor, after.processor-before.processor)
+		t.measured = append(t.measured, r)
 	}
 	return nil
 }
@@ -109,33 +129,39 @@ func (t *trial) time(ctx context.Context, r *row, request func() error, awaitEnd
 
 // cost holds running totals.
 type cost struct {
-	calls    float64
+	usage
 	watchers watchers
 }
 
+// usage is the operator's requests and seconds of processor time.
+type usage struct{ calls, processor float64 }
+
 func (t *trial) cost(ctx context.Context) (cost, error) {
 	watchers, serverErr := t.watchers(ctx)
-	calls, err := t.operatorCalls(ctx)
-	return cost{calls, watchers}, errors.Join(serverErr, err)
+	used, err := t.operatorUsage(ctx)
+	return cost{used, watchers}, errors.Join(serverErr, err)
 }
 
 // awaitIdleOperator waits for the statuses and Events that follow a job, since they count among its calls.
 func (t *trial) awaitIdleOperator(ctx context.Context) error {
 	var last float64
 	return wait.PollUntilContextCancel(ctx, quietPeriod, true, func(ctx context.Context) (bool, error) {
-		calls, err := t.operatorCalls(ctx)
-		idle := t.operator == nil || calls == last
-		last = calls
+		used, err := t.operatorUsage(ctx)
+		idle := t.operator == nil || used.calls == last
+		last = used.calls
 		return idle, err
 	})
 }
 
-func (t *trial) operatorCalls(ctx context.Context) (float64, error) {
+func (t *trial) operatorUsage(ctx context.Context) (usage, error) {
 	if t.operator == nil || !t.operator.Running() {
-		return t.callsBeforeRestart, nil
+		return t.beforeRestart, nil
 	}
 	metrics, err := t.operator.Metrics(ctx)
-	return t.callsBeforeRestart + metrics.Sum("rest_client_requests_total"), err
+	return usage{
+		calls:     t.beforeRestart.calls + metrics.Sum("rest_client_requests_total"),
+		processor: t.beforeRestart.processor + metrics.Sum("process_cpu_seconds_total"),
+	}, err
 }
 
 // settle waits until etcd's revision stands still, which is when the control plane has worked off the set-up.
