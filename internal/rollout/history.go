@@ -93,9 +93,9 @@ func (d *decision) recordLost(plan *Plan, r *run) {
 	duration, edited := d.window.Spec.Schedule.Duration.Or(0), status.ObservedGeneration != d.window.Generation
 	switch born := d.window.CreationTimestamp.Time; {
 	case born.IsZero() || (edited && d.window.Generation > 1):
-		seen = schedule.Latest(seen, d.Now.Add(-duration))
+		seen = when.Later(seen, d.Now.Add(-duration))
 	case status.LastStart == nil:
-		seen = schedule.Latest(seen, born.Add(-duration))
+		seen = when.Later(seen, born.Add(-duration))
 	}
 	var inARow int
 	all := d.window.Schedule.LostSince(seen, d.Now)

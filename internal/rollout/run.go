@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // run is one pass over a window's nodes, known by its start.
@@ -42,11 +42,11 @@ func (d *decision) currentRun() *run {
 	r := d.lastRun()
 	d.count(r)
 	if r.inProgress() && len(r.pending) == 0 && r.inHand == 0 && !d.halted && d.window.Invalid == nil {
-		r.end, r.ended = schedule.Latest(r.start, r.lastActive).Truncate(time.Second), r
+		r.end, r.ended = when.Later(r.start, r.lastActive).Truncate(time.Second), r
 	}
 	// A run in which no node ever began starts over, so as to take in the nodes that have joined since.
 	idle := r.inProgress() && r.lastActive.IsZero()
-	due := (!r.inProgress() || idle) && d.opening.Scheduled.After(schedule.Latest(r.start, r.end))
+	due := (!r.inProgress() || idle) && d.opening.Scheduled.After(when.Later(r.start, r.end))
 	if d.open && due && !d.window.Paused && !d.halted {
 		fresh := &run{start: d.Now.Truncate(time.Second), ended: r.ended}
 		if d.count(fresh); len(fresh.pending) > 0 {
@@ -84,7 +84,7 @@ func (d *decision) count(r *run) {
 	hasTurn := make(map[string]bool, len(d.turns))
 	for _, turn := range d.turns {
 		hasTurn[turn.Node] = true
-		r.lastActive = schedule.Latest(r.lastActive, turn.Since)
+		r.lastActive = when.Later(r.lastActive, turn.Since)
 		if turn.Failed() {
 			r.failed = append(r.failed, turn.Node)
 		} else {
@@ -95,7 +95,7 @@ func (d *decision) count(r *run) {
 		switch record := node.Record(d.Name); {
 		case hasTurn[node.Name]:
 		case r.includes(record):
-			r.lastActive = schedule.Latest(r.lastActive, record.Finished)
+			r.lastActive = when.Later(r.lastActive, record.Finished)
 			if record.Failure != "" {
 				r.failed = append(r.failed, node.Name)
 			} else {

@@ -12,7 +12,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
-	"github.com/taintkeeper/taintkeeper/internal/schedule"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 const (
@@ -100,7 +100,7 @@ func (s *stepper) drainFailure(hold ledger.Hold) string {
 		return ""
 	}
 	if eviction.OnTimeout == v1alpha1.TimeoutDelete {
-		if end := schedule.Latest(hold.Since, hold.ResumedAt).Add(eviction.Timeout.Or(0) + afterDeletion); s.Now.Before(end) {
+		if end := when.Later(hold.Since, hold.ResumedAt).Add(eviction.Timeout.Or(0) + afterDeletion); s.Now.Before(end) {
 			s.wakeAt(end)
 			return ""
 		}
@@ -154,7 +154,7 @@ func (s *stepper) stayHealthy() {
 	since, soak := s.Next.HealthySince, s.Next.Soak.Or(0)
 	if ready := nodes.Condition(s.node.Core(), corev1.NodeReady); ready != nil && soak > 0 {
 		// The node may have been down and back while the operator was not looking.
-		since = schedule.Latest(since, ready.LastTransitionTime.Time)
+		since = when.Later(since, ready.LastTransitionTime.Time)
 	}
 	if end := since.Add(soak); s.Now.Before(end) {
 		s.Waits = "soaks until " + end.UTC().Format(time.RFC3339)

@@ -76,7 +76,7 @@ func join(specs []v1alpha1.Blackout) []Blackout {
 		switch last := len(joined) - 1; {
 		case !b.Start.Before(b.End):
 		case last >= 0 && !b.Start.After(joined[last].End):
-			joined[last].End = Latest(joined[last].End, b.End)
+			joined[last].End = when.Later(joined[last].End, b.End)
 		default:
 			joined = append(joined, b)
 		}
@@ -93,7 +93,7 @@ func (s *Schedule) At(now time.Time) (Opening, bool) {
 	opening := Opening{Scheduled: scheduled, Start: scheduled, End: scheduled.Add(s.duration)}
 	i := s.blackoutsOver(now)
 	if i > 0 {
-		opening.Start = Latest(opening.Start, s.blackouts[i-1].End)
+		opening.Start = when.Later(opening.Start, s.blackouts[i-1].End)
 	}
 	if i < len(s.blackouts) {
 		opening.End = when.Sooner(opening.End, s.blackouts[i].Start)
@@ -190,12 +190,4 @@ func (s *Schedule) LostSince(after, now time.Time) []Lost {
 		lost = append(lost, opening)
 	}
 	return lost
-}
-
-// Latest returns the later of two times.
-func Latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }
