@@ -27,8 +27,8 @@ import (
 // +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
 
 const (
-	// workers bounds the node writes that are in flight, or on their way to watchers.
-	workers = 24
+	// workers bounds the node writes that are in flight, or on their way to watchers. A watcher's buffer holds as many.
+	workers = 20
 	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
 	longestDelay = time.Minute
 )

@@ -5,7 +5,7 @@ import "time"
 // LongestEcho is how long a write keeps its place among those in flight while it has yet to come back on our watch.
 // The API server drops a watcher that keeps falling 20 changes behind, so a burst must go no faster than watchers are served.
 // The limit keeps a broken watch from stopping the work.
-const LongestEcho = 100 * time.Millisecond
+const LongestEcho = 500 * time.Millisecond
 
 // echoes has, by the name of an object that we wrote, a channel that is closed when the watch shows the write.
 type echoes map[string]chan struct{}

@@ -18,7 +18,7 @@ import (
 
 const (
 	// inFlight bounds the nodes whose writes are sent side by side.
-	inFlight = 16
+	inFlight = 8
 	// outdatedRetry is how soon a pass that lost a race is made again, should no event bring it sooner.
 	outdatedRetry = 100 * time.Millisecond
 	// writeTimeout keeps a hung request, as to a webhook, from holding up every window for long.

@@ -32,7 +32,7 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 		began := time.Now()
 		env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
 		Eventually(patchesSince).WithArguments(began).Should(HaveLen(crowd))
-		expectSpaced(patchesSince(began), 24)
+		expectSpaced(patchesSince(began), 20)
 	})
 
 	It("and takes the node of a narrow lease before the backlog of a wide one", func(ctx SpecContext) {
