@@ -94,7 +94,7 @@ func (r *request) rank() int {
 	return 2
 }
 
-// Decide returns a verdict, by name, for each lease that a limit concerns and that may take nodes now.
+// Decide returns a verdict, by name, for each lease that a limit concerns and that may take or drain nodes now.
 //
 // A lease that has begun is served first, then the others by age. So the answer is the same whether or not
 // the operator died halfway through writing a grant.
@@ -108,24 +108,33 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	})
 	room := measure(cluster, requests)
 	verdicts := make(map[string]Verdict, len(requests))
+	// Nodes that have come back are counted as their leases are served, or each of two would wait for the other.
+	// All of them are counted before any lease closes another.
+	for ; len(requests) > 0 && requests[0].resumes(); requests = requests[1:] {
+		verdicts[requests[0].Name] = serve(cluster, room, requests[0])
+		room.occupy(requests[0].recovered...)
+	}
 	for _, r := range requests {
-		var verdict Verdict
-		if len(r.wanted) > 0 && !admitted(cluster, r.Lease) {
-			verdict.Refusal = room.judge(r)
-		}
-		if len(r.wanted) > 0 && verdict.Passed() {
-			verdict.Granted = make(map[string]Ground, len(r.wanted))
-			for _, node := range r.wanted {
-				verdict.Granted[node.Name] = groundFor(node)
-				room.take(r.Lease, node)
-			}
-		}
-		for _, node := range r.recovered {
-			room.occupy(node) // Granted or not, it is closed.
-		}
-		verdicts[r.Name] = verdict
+		room.occupy(r.recovered...)
+	}
+	for _, r := range requests {
+		verdicts[r.Name] = serve(cluster, room, r)
 	}
 	return verdicts
+}
+
+func serve(cluster Cluster, room *room, r *request) (verdict Verdict) {
+	if len(r.wanted) > 0 && !admitted(cluster, r.Lease) {
+		verdict.Refusal = room.judge(r)
+	}
+	if len(r.wanted) > 0 && verdict.Passed() {
+		verdict.Granted = make(map[string]Ground, len(r.wanted))
+		for _, node := range r.wanted {
+			verdict.Granted[node.Name] = groundFor(node)
+			room.take(r.Lease, node)
+		}
+	}
+	return verdict
 }
 
 func admitted(cluster Cluster, l *lease.Lease) bool {
@@ -142,7 +151,7 @@ func gather(cluster Cluster, now time.Time) []*request {
 	)
 	for _, l := range cluster.Leases {
 		leases[l.Name] = l
-		if !l.Limited() || !l.Takes(now) {
+		if !l.Limited() || (!l.Takes(now) && !overdue(l, now)) {
 			continue
 		}
 		r := &request{Lease: l}
@@ -162,6 +171,11 @@ func gather(cluster Cluster, now time.Time) []*request {
 	return requests
 }
 
+// overdue reports whether the lease takes no more nodes, but goes on draining those that it holds.
+func overdue(l *lease.Lease, now time.Time) bool {
+	return l.Expired(now) && l.Keeps(now) && !l.Paused && l.Invalid == nil
+}
+
 func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, now time.Time) {
 	if r.Exempts(node.Node) || node.Unreadable != nil {
 		return
@@ -172,6 +186,9 @@ func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, no
 		if own.Occupies() {
 			r.occupying++
 		}
+		return
+	}
+	if r.Expired(now) && !own.WasDown {
 		return
 	}
 	var holders []*lease.Lease

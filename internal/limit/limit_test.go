@@ -176,15 +176,28 @@ func TestANodeThatComesBackUnderAHoldCountsAgainstTheLimits(t *testing.T) {
 	}
 }
 
-func TestOfTwoNodesThatComeBackToOneSlotTheFirstIsDrained(t *testing.T) {
-	g := NewWithT(t)
-	cluster := limit.Cluster{Nodes: workers(3)}
-	for i, node := range cluster.Nodes[:2] {
-		l := parse(fixture.Lease(node.Name, fixture.ForNodes(node.Name), fixture.Tainting("a:NoExecute")))
-		cluster.Nodes[i], cluster.Leases = cameBack(g, node.Node, l), append(cluster.Leases, l)
+func TestOfTwoNodesThatComeBackToOneSlotOneIsDrained(t *testing.T) {
+	for _, alsoWanted := range [][]string{nil, {"worker-3"}} {
+		g := NewWithT(t)
+		cluster := limit.Cluster{Nodes: workers(3), Leases: []*lease.Lease{
+			parse(fixture.Lease("a", fixture.ForNodes("worker-1"), fixture.Tainting("a:NoExecute"))),
+			parse(fixture.Lease("b", fixture.ForNodes(append(alsoWanted, "worker-2")...), fixture.Tainting("a:NoExecute"))),
+		}}
+		for i, l := range cluster.Leases {
+			cluster.Nodes[i] = cameBack(g, cluster.Nodes[i].Node, l)
+		}
+		verdicts := limit.Decide(cluster, noon)
+		g.Expect([]bool{verdicts["a"].Passed(), verdicts["b"].Passed()}).To(Equal([]bool{true, false}))
 	}
-	verdicts := limit.Decide(cluster, noon)
-	g.Expect([]bool{verdicts["worker-1"].Passed(), verdicts["worker-2"].Passed()}).To(Equal([]bool{true, false}))
+}
+
+func TestAnOverdueLeaseDrainsANodeThatComesBackAndTakesNoOther(t *testing.T) {
+	g := NewWithT(t)
+	all := workers(9)
+	l := parse(fixture.Lease("l", fixture.ForNodes("worker-1", "worker-2"), fixture.Tainting("a:NoExecute"), fixture.Lasting("1h"), fixture.HoldingOnExpiry()))
+	all[0] = cameBack(g, all[0].Node, l)
+	verdict := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon.Add(2*time.Hour))["l"]
+	g.Expect(verdict.Granted).To(Equal(map[string]limit.Ground{"worker-1": limit.HasSlot}))
 }
 
 // settle writes one granted node at a time, chosen by pick, and judges afresh after each, as a new leader would.

@@ -34,6 +34,7 @@ type room struct {
 	controlPlaneOut []string
 }
 
+// measure counts all that is out of service, but for the nodes that the requests have recovered.
 func measure(cluster Cluster, requests []*request) *room {
 	r := &room{
 		size:           len(cluster.Nodes),
@@ -44,12 +45,9 @@ func measure(cluster Cluster, requests []*request) *room {
 	if cluster.Policy != nil {
 		r.maxUnavailable = cmp.Or(cluster.Policy.Spec.MaxUnavailable, r.maxUnavailable)
 	}
-	// These are counted as their leases are served, or two that came back together would each wait for the other.
-	resumed := sets.New[*ledger.Node]()
+	recovered := sets.New[*ledger.Node]()
 	for _, request := range requests {
-		if request.resumes() {
-			resumed.Insert(request.recovered...)
-		}
+		recovered.Insert(request.recovered...)
 	}
 	for _, node := range cluster.Nodes {
 		if nodes.Open(node.Node) {
@@ -58,7 +56,7 @@ func measure(cluster Cluster, requests []*request) *room {
 		if nodes.ControlPlane(node.Node) && nodes.Down(node.Node) {
 			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
 		}
-		cameBack := slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.TakesOut) && !nodes.Down(node.Node) && !resumed.Has(node)
+		cameBack := slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.TakesOut) && !nodes.Down(node.Node) && !recovered.Has(node)
 		// An unreadable ledger may hide any hold, so a closed node that has one is counted.
 		if cameBack || slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.open.Has(node.Name)) {
 			r.occupy(node)
@@ -70,11 +68,13 @@ func measure(cluster Cluster, requests []*request) *room {
 	return r
 }
 
-func (r *room) occupy(node *ledger.Node) {
-	if !r.occupied.Has(node.Name) && nodes.ControlPlane(node.Node) {
-		r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
+func (r *room) occupy(closed ...*ledger.Node) {
+	for _, node := range closed {
+		if !r.occupied.Has(node.Name) && nodes.ControlPlane(node.Node) {
+			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
+		}
+		r.occupied.Insert(node.Name)
 	}
-	r.occupied.Insert(node.Name)
 }
 
 func (r *room) take(l *lease.Lease, node *ledger.Node) {
