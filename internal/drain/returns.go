@@ -30,7 +30,9 @@ type Returns struct {
 	// AwaitedUntil is when the replacement of a pod that has left is no longer looked for.
 	AwaitedUntil time.Time
 
-	pods map[types.UID]visit
+	// inherited is true from a take-over until the pods are first seen.
+	inherited bool
+	pods      map[types.UID]visit
 	// admissible has the pods, terminating ones too, whose replacements the node's taints would let in.
 	admissible sets.Set[types.UID]
 	// next has, by workload, the generation of a pod that arrives now.
@@ -42,11 +44,9 @@ type visit struct {
 	generation int
 }
 
-// TakeOver is for a watcher that began at the given time. Under an older hold, any pod may have left just before.
+// TakeOver is for a watcher that began at the given time. Under an older hold, any pod may have left unseen.
 func (r *Returns) TakeOver(node *ledger.Node, began time.Time) {
-	if slices.ContainsFunc(node.Ledger.Holds, func(h ledger.Hold) bool { return h.Evicts() && h.Since.Before(began) }) {
-		r.AwaitedUntil = began.Add(ReturnTime)
-	}
+	r.inherited = slices.ContainsFunc(node.Ledger.Holds, func(h ledger.Hold) bool { return h.Evicts() && h.Since.Before(began) })
 }
 
 // Observe takes the node's present pods.
@@ -59,10 +59,10 @@ func (r *Returns) Observe(home Home, node *ledger.Node, pods []*corev1.Pod, now 
 			admissible.Insert(pod.UID)
 		}
 	}
-	if !admissible.IsSuperset(r.admissible) {
+	if r.inherited || !admissible.IsSuperset(r.admissible) {
 		r.AwaitedUntil = now.Add(ReturnTime)
 	}
-	r.admissible = admissible
+	r.admissible, r.inherited = admissible, false
 }
 
 // replaces reports whether the pod must leave the node, and has a workload that will make another.

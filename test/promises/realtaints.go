@@ -61,11 +61,13 @@ func (j *judge) wasThere(pod *corev1.Pod, w nodeWrite) bool {
 
 // judgeReturns checks that a real taint does not follow so soon on an eviction that it would meet the replacement.
 func (j *judge) judgeReturns(w nodeWrite, taint corev1.Taint) {
+	// A write that a test held up may have been sent before a pod landed.
+	sent := w.horizon("").Add(w.lag)
 	for _, r := range j.writes.Since(w.at.Add(-returnTime)).Of("create", "pods/eviction") {
 		claimed := slices.ContainsFunc(w.before.ledger.Holds, func(h hold) bool {
 			return slices.ContainsFunc(h.Claims, func(c claim) bool { return taintThing(c.Taint) == taintThing(taint) && c.Since.Before(r.Time) })
 		})
-		if !claimed || !r.Succeeded() || r.Time.After(w.at) {
+		if !claimed || !r.Succeeded() || r.Time.After(sent) {
 			continue
 		}
 		if slices.ContainsFunc(j.statesOf(r, j.actAt(r.Time, latest)), func(pod *corev1.Pod) bool { return j.mayReturn(pod, w, taint) }) {
@@ -81,8 +83,8 @@ func (j *judge) mayReturn(pod *corev1.Pod, w nodeWrite, taint corev1.Taint) bool
 	sinceEviction := w.act
 	sinceEviction.lag += returnTime
 	return pod.Spec.NodeName == w.after.Name && limited && isWorkload(pod) && controllerKind(pod) != "" &&
-		j.nodes.allInView(w.after.Name, sinceEviction, func(n *node) bool {
+		!j.nodes.anyInView(w.after.Name, sinceEviction, func(n *node) bool {
 			_, closed := schedulinghelper.FindMatchingUntoleratedTaint(logr.Discard(), n.Spec.Taints, pod.Spec.Tolerations, repels, true)
-			return !closed && !n.Spec.Unschedulable
+			return closed || n.Spec.Unschedulable
 		})
 }
