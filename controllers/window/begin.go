@@ -14,6 +14,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
+// planLasts is how long nodes are begun on one decision. After that a gate may have closed, or another node gone down.
+const planLasts = 2 * time.Second
+
 // begin creates the plan's leases. No precondition can guard a limit, so what the plan rests on is confirmed first.
 func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
 	if len(plan.Begin) == 0 {
@@ -23,7 +26,11 @@ func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan)
 		return err
 	}
 	r.gates.Spend(in.Name)
+	confirmed := time.Now()
 	return each(ctx, plan.Begin, func(ctx context.Context, lease *v1alpha1.NodeTaintLease) error {
+		if time.Since(confirmed) > planLasts {
+			return errOutdated
+		}
 		node := in.Nodes[lease.Spec.NodeNames[0]]
 		if err := r.confirmNode(ctx, node); err != nil {
 			return err

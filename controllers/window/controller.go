@@ -94,9 +94,9 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		r.gates.Refresh(r.lifetime, in.Name)
 	}
 
-	err = r.carryOut(ctx, in, plan)
+	// Beginnings go first, since only they rest on more than the object that they write.
 	notBegun := r.begin(ctx, in, plan)
-	err = errors.Join(err, notBegun)
+	err = errors.Join(r.carryOut(ctx, in, plan), notBegun)
 	if errors.Is(err, errOutdated) {
 		plan.Wake = when.Sooner(plan.Wake, time.Now().Add(outdatedRetry))
 	}

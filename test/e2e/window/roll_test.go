@@ -101,6 +101,16 @@ var _ = Describe("A roll", func() {
 		Eventually(taken).Should(Equal(all[:1]))
 	})
 
+	It("decides again before it begins more nodes, if its writes are slow", func(ctx SpecContext) {
+		many := env.CreateNodes(ctx, "many", 40)
+		began := func() int { return len(env.Operator.Proxy.Requests().Of("create", "nodetaintleases")) }
+		env.Operator.Proxy.On("create", "nodetaintleases", cluster.Action{Delay: 1500 * time.Millisecond})
+		w := open(ctx, "patch", many, v1alpha1.DoneManual, fixture.AtATime("100%"))
+		Eventually(began).ShouldNot(BeZero())
+		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.WindowPaused(true))).To(Succeed())
+		Consistently(began).WithTimeout(6 * time.Second).Should(BeNumerically("<=", 24))
+	})
+
 	It("lists the leases once a second at most, however many windows begin nodes", func(ctx SpecContext) {
 		all, start := env.CreateNodes(ctx, "worker", 12), time.Now()
 		var windows []*window
