@@ -57,9 +57,10 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 			leases = append(leases, taintOn(fmt.Sprint("lease-", i), "absent", "a:PreferNoSchedule"))
 		}
 		// The operator must know the leases before its watch is held, and have written none.
+		began := time.Now()
 		allow := env.Operator.Proxy.On("update", "nodetaintleases/status", cluster.Action{Refuse: apierrors.NewServiceUnavailable("not yet")})
 		env.Create(ctx, leases...)
-		written := func() cluster.Requests { return env.Operator.Proxy.Requests().Of("update", "nodetaintleases/status") }
+		written := func() cluster.Requests { return env.Operator.Proxy.Requests().Since(began).Of("update", "nodetaintleases/status") }
 		Eventually(written).Should(ContainElement(HaveField("Name", leases[crowd-1].GetName())))
 		defer env.Operator.Proxy.HoldWatches("nodetaintleases")()
 		allow()

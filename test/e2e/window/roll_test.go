@@ -102,8 +102,8 @@ var _ = Describe("A roll", func() {
 	})
 
 	It("decides again before it begins more nodes, if its writes are slow", func(ctx SpecContext) {
-		many := env.CreateNodes(ctx, "many", 40)
-		began := func() int { return len(env.Operator.Proxy.Requests().Of("create", "nodetaintleases")) }
+		many, start := env.CreateNodes(ctx, "many", 40), time.Now()
+		began := func() int { return len(env.Operator.Proxy.Requests().Since(start).Of("create", "nodetaintleases")) }
 		env.Operator.Proxy.On("create", "nodetaintleases", cluster.Action{Delay: 1500 * time.Millisecond})
 		w := open(ctx, "patch", many, v1alpha1.DoneManual, fixture.AtATime("100%"))
 		Eventually(began).ShouldNot(BeZero())
