@@ -60,7 +60,9 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 		began := time.Now()
 		allow := env.Operator.Proxy.On("update", "nodetaintleases/status", cluster.Action{Refuse: apierrors.NewServiceUnavailable("not yet")})
 		env.Create(ctx, leases...)
-		written := func() cluster.Requests { return env.Operator.Proxy.Requests().Since(began).Of("update", "nodetaintleases/status") }
+		written := func() cluster.Requests {
+			return env.Operator.Proxy.Requests().Since(began).Of("update", "nodetaintleases/status")
+		}
 		Eventually(written).Should(ContainElement(HaveField("Name", leases[crowd-1].GetName())))
 		defer env.Operator.Proxy.HoldWatches("nodetaintleases")()
 		allow()
