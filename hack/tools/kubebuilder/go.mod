@@ -1,6 +1,6 @@
 module github.com/taintkeeper/taintkeeper/hack/tools/kubebuilder
 
-go 1.26.0
+go 1.27.0
 
 tool sigs.k8s.io/kubebuilder/v4
 

@@ -1,6 +1,6 @@
 module github.com/taintkeeper/taintkeeper/hack/tools/promtool
 
-go 1.26.7
+go 1.27.0
 
 tool github.com/prometheus/prometheus/cmd/promtool
 
