@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -18,6 +17,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/event"
 	"github.com/taintkeeper/taintkeeper/controllers/eviction"
 	"github.com/taintkeeper/taintkeeper/controllers/node"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/controllers/slots"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
@@ -25,6 +25,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/leasestatus"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/limit"
 	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
@@ -121,7 +122,7 @@ func (r *Reporter) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Re
 // without it would flap. That loop wakes this one when it has.
 func (r *Reporter) gather(l *lease.Lease, now time.Time) (leasestatus.Input, bool) {
 	in := leasestatus.Input{Lease: l}
-	if l.Limited() && l.Takes(now) {
+	if limit.Judges(l, now) {
 		if in.Verdict = r.Guard.Verdict(l); in.Verdict == nil {
 			return in, false
 		}
@@ -150,7 +151,7 @@ func (r *Reporter) writeStatus(ctx context.Context, l *lease.Lease, status v1alp
 	object := l.DeepCopy()
 	object.Status = status
 	if err := r.client.Status().Update(ctx, object); err != nil {
-		return ignoreOutdated(err)
+		return outdated.Ignore(err)
 	}
 	r.justWritten.Set(l.Name, nil, progressInterval)
 	r.announce(l.NodeTaintLease, object)
@@ -161,16 +162,8 @@ func (r *Reporter) writeStatus(ctx context.Context, l *lease.Lease, status v1alp
 // delete names the version that it judged, so that a lease which was renewed a moment ago is spared.
 func (r *Reporter) delete(ctx context.Context, l *lease.Lease) error {
 	if err := r.client.Delete(ctx, l.DeepCopy(), client.Preconditions{UID: &l.UID, ResourceVersion: &l.ResourceVersion}); err != nil {
-		return ignoreOutdated(err)
+		return outdated.Ignore(err)
 	}
 	r.View.AwaitLease(l.Name, l.ResourceVersion)
 	return nil
-}
-
-// ignoreOutdated drops the errors of a lease that has changed or gone. The watch brings that change, and another pass.
-func ignoreOutdated(err error) error {
-	if apierrors.IsConflict(err) {
-		return nil
-	}
-	return client.IgnoreNotFound(err)
 }

@@ -16,8 +16,7 @@ func health(in Input, s survey, now time.Time) condition.Health {
 	settled := s.unsettled == 0 && len(s.blockers) == 0 && (!l.Evicts() || s.nodes.Drained == s.nodes.Held)
 	switch {
 	case overdue(l, s, now):
-		return condition.Stalled("Overdue", fmt.Sprintf("the lease ended at %s and still holds %s; renew it, or delete it to release",
-			format(l.End), phrase.Count(s.nodes.Held, "node")))
+		return condition.Stalled("Overdue", overdueMessage(in, s))
 	case l.Expired(now) && settled && s.nodes.Held == 0:
 		return condition.Ready("Expired", "the lease ended at "+format(l.End)+" and holds no node")
 	case l.Invalid != nil:
@@ -40,6 +39,15 @@ func health(in Input, s survey, now time.Time) condition.Health {
 		return condition.Reconciling("Progressing", phrase.Count(s.unsettled, "node")+" to be written")
 	}
 	return condition.Reconciling("Draining", drainProgress(s))
+}
+
+func overdueMessage(in Input, s survey) string {
+	message := fmt.Sprintf("the lease ended at %s and still holds %s; renew it, or delete it to release",
+		format(in.Lease.End), phrase.Count(s.nodes.Held, "node"))
+	if in.Verdict != nil && !in.Verdict.Passed() {
+		message += ". A node that has come back is not drained yet: " + in.Verdict.Refusal.Message
+	}
+	return message
 }
 
 func atRest(l *lease.Lease, s survey, now time.Time) condition.Health {

@@ -29,11 +29,12 @@ type Cluster struct {
 	Admitted sets.Set[string]
 }
 
-// Verdict is the answer to one lease: all the nodes that it wants, or none of them.
+// Verdict is the answer to one lease: all the new nodes that it wants, or none of them.
+// Those that have come back under its holds are judged first, and apart.
 type Verdict struct {
 	// Granted has the nodes that the lease may take now.
 	Granted map[string]Ground
-	// Refusal says why it takes none, and whether waiting can help. It is zero if the lease has passed.
+	// Refusal says why it does not get them all, and whether waiting can help. It is zero if the lease has passed.
 	Refusal condition.Health
 }
 
@@ -74,27 +75,24 @@ type request struct {
 	wanted []*ledger.Node
 	// held counts the nodes for which it needs no grant, and occupying those of them that use a slot.
 	held, occupying int
-	// recovered are the wanted nodes that it took while they were down.
-	recovered []*ledger.Node
-	// closesMore is true if it wants some other node that is up.
-	closesMore bool
+	// recovered are the nodes that it took while they were down, and that have come back. It asks to drain resumed of them.
+	recovered, resumed []*ledger.Node
 }
 
-// resumes reports whether the lease asks only to drain nodes that have come back under its holds.
-func (r *request) resumes() bool { return len(r.recovered) > 0 && !r.closesMore }
+// resumption is the part of the request that closes no more nodes.
+func (r *request) resumption() *request {
+	return &request{Lease: r.Lease, wanted: r.resumed, held: r.held, occupying: r.occupying}
+}
 
 // rank orders the leases for serving.
 func (r *request) rank() int {
-	switch {
-	case r.resumes():
+	if r.held+len(r.recovered) > 0 {
 		return 0
-	case r.held+len(r.recovered) > 0:
-		return 1
 	}
-	return 2
+	return 1
 }
 
-// Decide returns a verdict, by name, for each lease that a limit concerns and that may take or drain nodes now.
+// Decide returns a verdict, by name, for each lease that it Judges.
 //
 // A lease that has begun is served first, then the others by age. So the answer is the same whether or not
 // the operator died halfway through writing a grant.
@@ -110,29 +108,35 @@ func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	verdicts := make(map[string]Verdict, len(requests))
 	// Nodes that have come back are counted as their leases are served, or each of two would wait for the other.
 	// All of them are counted before any lease closes another.
-	for ; len(requests) > 0 && requests[0].resumes(); requests = requests[1:] {
-		verdicts[requests[0].Name] = serve(cluster, room, requests[0])
-		room.occupy(requests[0].recovered...)
+	for _, r := range requests {
+		if len(r.recovered) > 0 {
+			verdicts[r.Name] = serve(cluster, room, r.resumption(), Verdict{})
+			room.occupy(r.recovered...)
+			r.held, r.occupying = r.held+len(r.recovered), r.occupying+len(r.recovered)
+		}
 	}
 	for _, r := range requests {
-		room.occupy(r.recovered...)
-	}
-	for _, r := range requests {
-		verdicts[r.Name] = serve(cluster, room, r)
+		verdicts[r.Name] = serve(cluster, room, r, verdicts[r.Name])
 	}
 	return verdicts
 }
 
-func serve(cluster Cluster, room *room, r *request) (verdict Verdict) {
-	if len(r.wanted) > 0 && !admitted(cluster, r.Lease) {
-		verdict.Refusal = room.judge(r)
+// serve adds to what the lease has been answered so far.
+func serve(cluster Cluster, room *room, r *request, verdict Verdict) Verdict {
+	if len(r.wanted) == 0 || !verdict.Passed() {
+		return verdict
 	}
-	if len(r.wanted) > 0 && verdict.Passed() {
-		verdict.Granted = make(map[string]Ground, len(r.wanted))
-		for _, node := range r.wanted {
-			verdict.Granted[node.Name] = groundFor(node)
-			room.take(r.Lease, node)
+	if !admitted(cluster, r.Lease) {
+		if verdict.Refusal = room.judge(r); !verdict.Passed() {
+			return verdict
 		}
+	}
+	if verdict.Granted == nil {
+		verdict.Granted = make(map[string]Ground, len(r.wanted))
+	}
+	for _, node := range r.wanted {
+		verdict.Granted[node.Name] = groundFor(node)
+		room.take(r.Lease, node)
 	}
 	return verdict
 }
@@ -151,7 +155,7 @@ func gather(cluster Cluster, now time.Time) []*request {
 	)
 	for _, l := range cluster.Leases {
 		leases[l.Name] = l
-		if !l.Limited() || (!l.Takes(now) && !overdue(l, now)) {
+		if !Judges(l, now) {
 			continue
 		}
 		r := &request{Lease: l}
@@ -171,9 +175,11 @@ func gather(cluster Cluster, now time.Time) []*request {
 	return requests
 }
 
-// overdue reports whether the lease takes no more nodes, but goes on draining those that it holds.
-func overdue(l *lease.Lease, now time.Time) bool {
-	return l.Expired(now) && l.Keeps(now) && !l.Paused && l.Invalid == nil
+// Judges reports whether Decide has a verdict for the lease: a limit concerns it, and it may take or drain nodes now.
+// An overdue lease takes no more, but goes on draining those that it holds.
+func Judges(l *lease.Lease, now time.Time) bool {
+	overdue := l.Expired(now) && l.Keeps(now) && !l.Paused && l.Invalid == nil
+	return l.Limited() && (l.Takes(now) || overdue)
 }
 
 func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, now time.Time) {
@@ -197,11 +203,11 @@ func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, no
 			holders = append(holders, l)
 		}
 	}
-	if hold.UsesGrant(r.Lease, node, holders, now) {
-		r.wanted = append(r.wanted, node)
-		r.closesMore = r.closesMore || (!own.WasDown && !nodes.Down(node.Node))
-	}
+	asks := &r.wanted
 	if own.WasDown {
-		r.recovered = append(r.recovered, node)
+		asks, r.recovered = &r.resumed, append(r.recovered, node)
+	}
+	if hold.UsesGrant(r.Lease, node, holders, now) {
+		*asks = append(*asks, node)
 	}
 }

@@ -191,6 +191,22 @@ func TestOfTwoNodesThatComeBackToOneSlotOneIsDrained(t *testing.T) {
 	}
 }
 
+func TestANodeThatComesBackIsDrainedWhileItsLeaseWaitsForAnother(t *testing.T) {
+	g := NewWithT(t)
+	cluster := limit.Cluster{Nodes: workers(7), Leases: []*lease.Lease{
+		parse(fixture.Lease("a", fixture.ForNodes("worker-1", "worker-3"), fixture.Tainting("a:NoExecute"))),
+		parse(fixture.Lease("b", fixture.ForNodes("worker-2", "worker-4"), fixture.Tainting("a:NoExecute"))),
+	}}
+	for i, l := range cluster.Leases {
+		cluster.Nodes[i] = cameBack(g, cluster.Nodes[i].Node, l)
+	}
+	verdicts := limit.Decide(cluster, noon)
+	for name, node := range map[string]string{"a": "worker-1", "b": "worker-2"} {
+		g.Expect(verdicts[name].Granted).To(Equal(map[string]limit.Ground{node: limit.HasSlot}))
+		g.Expect(verdicts[name].Refusal.Reason).To(Equal(limit.ReasonBlastRadius))
+	}
+}
+
 func TestAnOverdueLeaseDrainsANodeThatComesBackAndTakesNoOther(t *testing.T) {
 	g := NewWithT(t)
 	all := workers(9)

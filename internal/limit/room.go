@@ -152,11 +152,7 @@ func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	}
 	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
 		limit, r.size, r.maxUnavailable.String())
-	alone := request.occupying + c.slots
-	if !request.resumes() {
-		alone += len(request.recovered)
-	}
-	if alone > limit {
+	if request.occupying+c.slots > limit {
 		return condition.Stalled(ReasonBlastRadius,
 			fmt.Sprintf("the lease wants %d nodes, but %s; select fewer, or set maxNodes", request.occupying+c.up, rule))
 	}

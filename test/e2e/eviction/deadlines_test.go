@@ -119,4 +119,22 @@ var _ = Describe("Deadlines", func() {
 		env.Delete(ctx, full)
 		Eventually(ctx, env.Lease("disk")).Should(drained)
 	})
+
+	It("wait for a slot likewise under an overdue lease, which says so", func(ctx SpecContext) {
+		full := fixture.Lease("full", fixture.ForNodes("worker-2"), fixture.Cordoning())
+		env.Create(ctx, full)
+		env.HeldSince(ctx, "worker-2", "full")
+		web := pod("web", fixture.ToleratingFor("disk", 3600))
+		env.Deploy(ctx, web)
+		Expect(fixture.MakeNotReady(ctx, env.Client, "worker-1")).To(Succeed())
+		drain(ctx, fixture.Lasting("3s"), fixture.HoldingOnExpiry())
+		Eventually(ctx, env.Lease("disk")).Should(suite.InPhase(v1alpha1.LeaseOverdue))
+		Expect(fixture.MakeReady(ctx, env.Client, "worker-1")).To(Succeed())
+		Eventually(ctx, env.Lease("disk")).Should(suite.Reporting("Stalled", "Overdue", "waiting for room"))
+		env.Edit(ctx, web, func() { web.Spec.Tolerations[0].TolerationSeconds = new(int64(0)) })
+		Consistently(ctx, suite.Live(env, web)).Should(running())
+
+		env.Delete(ctx, full)
+		Eventually(ctx, env.PodsOn("worker-1")).Should(BeEmpty())
+	})
 })

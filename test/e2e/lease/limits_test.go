@@ -107,6 +107,22 @@ var _ = Describe("The blast radius", func() {
 		env.HeldSince(ctx, "master-2", "second")
 	})
 
+	It("counts a control-plane node that comes back under a paused lease", func(ctx SpecContext) {
+		env.CreateNodes(ctx, "master", 3, fixture.ControlPlane())
+		Expect(fixture.MakeNotReady(ctx, env.Client, "master-1")).To(Succeed())
+		first := fixture.Lease("first", fixture.ForNodes("master-1"), fixture.Cordoning())
+		env.Create(ctx, first)
+		env.HeldSince(ctx, "master-1", "first")
+		env.EditLease(ctx, first, fixture.LeaseAnnotation(v1alpha1.PausedAnnotation, "true"))
+		Eventually(ctx, env.Lease("first")).Should(suite.Reporting("Ready", "Held", "paused"))
+		env.Create(ctx, fixture.Lease("second", fixture.ForNodes("master-2"), fixture.Cordoning()))
+		Expect(fixture.MakeReady(ctx, env.Client, "master-1")).To(Succeed())
+		Consistently(ctx, func(ctx context.Context) ([]string, error) { return heldOf(ctx, []string{"master-2"}) }).Should(BeEmpty())
+
+		env.Delete(ctx, first)
+		env.HeldSince(ctx, "master-2", "second")
+	})
+
 	It("holds back a NoSchedule selector that would close every open node", func(ctx SpecContext) {
 		env.Create(ctx, fixture.Node("closed", fixture.Tainted("infra:NoSchedule")))
 		env.Create(ctx, fixture.Lease("all", fixture.Selecting("pool", "workers"), fixture.Tainting("typo:NoSchedule")))
