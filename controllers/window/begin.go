@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,7 +18,12 @@ import (
 // planLasts is how long nodes are begun on one decision. After that a gate may have closed, or another node gone down.
 const planLasts = 2 * time.Second
 
+var errSlow = fmt.Errorf("no node is begun while the API server takes over %s to confirm a decision", planLasts)
+
+func aged(in rollout.Input) bool { return time.Since(in.Now) > planLasts }
+
 // begin creates the plan's leases. No precondition can guard a limit, so what the plan rests on is confirmed first.
+// Nodes for which time runs out are left to the next pass, which the new leases bring.
 func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan) error {
 	if len(plan.Begin) == 0 {
 		return nil
@@ -26,22 +32,27 @@ func (r *Roller) begin(ctx context.Context, in rollout.Input, plan rollout.Plan)
 		return err
 	}
 	r.gates.Spend(in.Name)
-	confirmed := time.Now()
-	return each(ctx, plan.Begin, func(ctx context.Context, lease *v1alpha1.NodeTaintLease) error {
-		if time.Since(confirmed) > planLasts {
-			return errOutdated
+	var begun atomic.Bool
+	err := each(ctx, plan.Begin, func(ctx context.Context, lease *v1alpha1.NodeTaintLease) error {
+		if aged(in) {
+			return nil
 		}
 		node := in.Nodes[lease.Spec.NodeNames[0]]
-		if err := r.confirmNode(ctx, node); err != nil {
+		if err := r.confirmNode(ctx, node); err != nil || aged(in) {
 			return err
 		}
 		err := r.client.Create(ctx, lease)
 		if r.wrote(lease.Name, "", lease, err); err != nil {
 			return fmt.Errorf("creating lease %s: %w", lease.Name, err)
 		}
+		begun.Store(true)
 		r.announce(in.Windows[in.Name], r.Events.Bulk, rollout.Event{Reason: "NodeBegun", Message: node.Name + ": begun, with lease " + lease.Name})
 		return nil
 	})
+	if err == nil && !begun.Load() {
+		return errSlow
+	}
+	return err
 }
 
 // confirmTurns checks that no window has a turn, or a halt, that the decision did not see.
@@ -55,6 +66,8 @@ func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
 	}
 	var live metav1.PartialObjectMetadataList
 	live.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLeaseList"))
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
 	asked := time.Now()
 	if err := r.live.List(ctx, &live, client.HasLabels{v1alpha1.WindowLabel}); err != nil {
 		return fmt.Errorf("listing the windows' leases: %w", err)
@@ -72,7 +85,7 @@ func (r *Roller) confirmTurns(ctx context.Context, in rollout.Input) error {
 func (r *Roller) confirmNode(ctx context.Context, node *rollout.Node) error {
 	live := &corev1.Node{}
 	if err := r.live.Get(ctx, client.ObjectKey{Name: node.Name}, live); err != nil {
-		return outdated(err, "reading node "+node.Name)
+		return explain(err, "reading node "+node.Name)
 	}
 	if r.View.Observe(live); live.ResourceVersion != node.ResourceVersion {
 		return errOutdated

@@ -121,7 +121,7 @@ func (r *Roller) stopJob(ctx context.Context, in rollout.Input, job *batchv1.Job
 	}
 	err := r.client.Delete(ctx, job.DeepCopy(), client.PropagationPolicy(metav1.DeletePropagationForeground),
 		client.Preconditions{UID: &job.UID, ResourceVersion: &job.ResourceVersion})
-	return outdated(err, "deleting Job "+job.Name)
+	return explain(err, "deleting Job "+job.Name)
 }
 
 // confirmLease checks that a turn's lease is as the decision saw it, or absent if it saw none.

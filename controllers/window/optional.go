@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -58,24 +59,18 @@ func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptio
 			return watcher, err
 		},
 	}
-	changed := func(object any) {
-		if gone, missed := object.(toolscache.DeletedFinalStateUnknown); missed {
-			object = gone.Obj
-		}
-		options.changed(object.(client.Object))
-	}
 	w.settled = func() {
 		options.settled()
 		// Whoever was told of an object before now could not read it.
 		for _, object := range w.store.List() {
-			changed(object)
+			options.changed(object.(client.Object))
 		}
 	}
 	w.store, w.informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
 		ListerWatcher: source,
 		ObjectType:    any(new(T)).(runtime.Object),
 		Transform:     follow.Trimming(options.trim),
-		Handler:       toolscache.ResourceEventHandlerFuncs{AddFunc: changed, UpdateFunc: func(_, o any) { changed(o) }, DeleteFunc: changed},
+		Handler:       follow.Changes(func(before, after client.Object) { options.changed(cmp.Or(after, before)) }),
 	})
 	return w
 }

@@ -2,7 +2,7 @@ package window
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
@@ -43,11 +44,11 @@ func (r *Roller) report(ctx context.Context, window *rollout.Window, plan rollou
 	}
 	object := window.DeepCopy()
 	object.Status = status
-	if err := outdated(r.client.Status().Update(ctx, object), "writing status"); errors.Is(err, errOutdated) {
-		// The watch brings the change, and another pass.
+	switch err := r.client.Status().Update(ctx, object); {
+	case outdated.Is(err):
 		return time.Time{}, nil
-	} else if err != nil {
-		return time.Time{}, err
+	case err != nil:
+		return time.Time{}, fmt.Errorf("writing status: %w", err)
 	}
 	r.justWritten.Set(window.Name, window.ResourceVersion, progressInterval)
 	countRuns(window.Name, plan.Reports)

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
@@ -28,12 +28,12 @@ const (
 // errOutdated says that a decision rested on something that has changed since. That is routine, and no failure.
 var errOutdated = errors.New("the cache is behind")
 
-// outdated turns the errors of a lost race into errOutdated, and names the write in any other.
-func outdated(err error, doing string) error {
+// explain turns the errors of a lost race into errOutdated, and names the write in any other.
+func explain(err error, doing string) error {
 	switch {
 	case err == nil:
 		return nil
-	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+	case outdated.Is(err):
 		return errOutdated
 	}
 	return fmt.Errorf("%s: %w", doing, err)
@@ -81,11 +81,12 @@ func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Pl
 
 // takeStep makes a step's writes in order. Each names the version that was judged, so a stale pass changes nothing.
 func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.Step) error {
-	if r.journal.awaits(step.Turn.Lease.Name) {
+	node := in.Nodes[step.Turn.Node]
+	if r.journal.awaits(step.Turn.Lease.Name) || (aged(in) && node != nil && r.View.Node(node.Name) != node.Node) {
 		return errOutdated
 	}
 	if step.Record != nil {
-		if err := r.record(ctx, in, in.Nodes[step.Turn.Node], *step.Record); err != nil {
+		if err := r.record(ctx, in, node, *step.Record); err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,7 @@ func (r *Roller) writeLease(ctx context.Context, step rollout.Step) (err error) 
 	default:
 		return nil
 	}
-	err = outdated(err, "writing lease "+lease.Name)
+	err = explain(err, "writing lease "+lease.Name)
 	r.wrote(lease.Name, lease.ResourceVersion, step.Update, err)
 	return err
 }
@@ -129,7 +130,7 @@ func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Nod
 	written := node.DeepCopy()
 	metav1.SetMetaDataAnnotation(&written.ObjectMeta, v1alpha1.MaintainedAnnotation, records)
 	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(node.Core(), client.MergeFromWithOptimisticLock{})); err != nil {
-		return outdated(err, "writing node "+node.Name)
+		return explain(err, "writing node "+node.Name)
 	}
 	r.View.Observe(written)
 	r.View.AwaitNode(node.Name)

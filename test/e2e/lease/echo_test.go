@@ -10,19 +10,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
+	"github.com/taintkeeper/taintkeeper/test/suite"
 )
-
-// expectSpaced expects no more than atOnce of the requests to have waited for their echo together.
-func expectSpaced(requests cluster.Requests, atOnce int) {
-	GinkgoHelper()
-	slices.SortFunc(requests, func(a, b cluster.Request) int { return a.Time.Compare(b.Time) })
-	for i, later := range requests[atOnce:] {
-		Expect(later.Time.Sub(requests[i].Time)).To(BeNumerically(">=", view.LongestEcho), later.String())
-	}
-}
 
 var _ = Describe("While its writes do not come back on its watch, the operator slows down, and does not stop", func() {
 	It("tainting nodes", func(ctx SpecContext) {
@@ -32,7 +23,7 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 		began := time.Now()
 		env.Create(ctx, fixture.Lease("wide", fixture.ForNodes(nodes...), fixture.Tainting("a:PreferNoSchedule")))
 		Eventually(patchesSince).WithArguments(began).Should(HaveLen(crowd))
-		expectSpaced(patchesSince(began), 20)
+		suite.ExpectPaced(patchesSince(began), 20)
 	})
 
 	It("and takes the node of a narrow lease before the backlog of a wide one", func(ctx SpecContext) {
@@ -71,6 +62,6 @@ var _ = Describe("While its writes do not come back on its watch, the operator s
 			return env.Requests().Of("update", "nodetaintleases/status").Where(cluster.Request.Succeeded)
 		}
 		Eventually(func() int { return len(stored()) }).Should(BeNumerically(">", 20))
-		expectSpaced(stored(), 4)
+		suite.ExpectPaced(stored(), 4)
 	})
 })

@@ -111,6 +111,38 @@ var _ = Describe("A roll", func() {
 		Consistently(began).WithTimeout(6 * time.Second).Should(BeNumerically("<=", 24))
 	})
 
+	It("reports the run while it is still beginning a large batch", func(ctx SpecContext) {
+		many := env.CreateNodes(ctx, "many", 80)
+		env.Operator.Proxy.On("create", "nodetaintleases", cluster.Action{Delay: 1500 * time.Millisecond})
+		await(ctx, open(ctx, "patch", many, v1alpha1.DoneManual, fixture.AtATime("100%")), suite.InPhase(v1alpha1.WindowRolling))
+		Expect(len(suite.Must(leases(ctx)))).To(BeNumerically("<", len(many)))
+	})
+
+	DescribeTable("begins no node on a decision that a slow read has outlived, and says so", func(ctx SpecContext, verb, resource string) {
+		all := env.CreateNodes(ctx, "worker", 2)
+		// The last live list must have lapsed.
+		env.ExpectQuiet(ctx, time.Second)
+		undelay := env.Operator.Proxy.On(verb, resource, cluster.Action{Delay: 2500 * time.Millisecond})
+		await(ctx, open(ctx, "patch", all, v1alpha1.DoneManual), saying("the API server takes over 2s"))
+		Expect(leases(ctx)).To(BeEmpty())
+		undelay()
+		Eventually(taken).Should(Equal(all[:1]))
+	},
+		Entry("of the leases", "list", "nodetaintleases"),
+		Entry("of the node", "get", "nodes"),
+	)
+
+	It("begins nodes no faster than its watch shows their leases", func(ctx SpecContext) {
+		many, start := env.CreateNodes(ctx, "many", 24), time.Now()
+		begun := func() cluster.Requests {
+			return env.Operator.Proxy.Requests().Since(start).Of("create", "nodetaintleases")
+		}
+		defer env.Operator.Proxy.HoldWatches("nodetaintleases")()
+		open(ctx, "patch", many, v1alpha1.DoneManual, fixture.AtATime("100%"))
+		Eventually(begun).Should(HaveLen(len(many)))
+		suite.ExpectPaced(begun(), 8)
+	})
+
 	It("lists the leases once a second at most, however many windows begin nodes", func(ctx SpecContext) {
 		all, start := env.CreateNodes(ctx, "worker", 12), time.Now()
 		var windows []*window
