@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
@@ -133,8 +133,7 @@ func (r *reconciler) writeStatus(ctx context.Context, cached *v1alpha1.Toleratio
 	}
 	policy := cached.DeepCopy()
 	policy.Status = *status.DeepCopy()
-	// After a conflict, the change that caused it is on its way and wakes us again.
-	if err := r.client.Status().Update(ctx, policy); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+	if err := outdated.Ignore(r.client.Status().Update(ctx, policy)); err != nil {
 		return fmt.Errorf("writing the status of TolerationPolicy %s: %w", policy.Name, err)
 	}
 	return nil

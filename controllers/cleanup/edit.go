@@ -12,11 +12,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/internal/ages"
 	"github.com/taintkeeper/taintkeeper/internal/audit"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
@@ -184,7 +184,7 @@ func (c *Cleaner) patch(ctx context.Context, name audit.Object, object client.Ob
 	c.edits.last = name
 	defer c.wake()
 	switch err := c.client.Patch(ctx, object, client.RawPatch(types.JSONPatchType, patch)); {
-	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+	case outdated.Is(err):
 		return nil
 	case err != nil:
 		if c.edits.refused == nil {

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/internal/condition"
 )
 
@@ -60,10 +60,5 @@ func (c *Cleaner) report(ctx context.Context, p *pass) error {
 	if equality.Semantic.DeepEqual(policy.Status, wanted.Status) {
 		return nil
 	}
-	err := c.client.Status().Patch(ctx, wanted, client.MergeFromWithOptions(policy, client.MergeFromWithOptimisticLock{}))
-	if apierrors.IsConflict(err) {
-		// The watch will bring the newer policy, and with it another pass.
-		return nil
-	}
-	return client.IgnoreNotFound(err)
+	return outdated.Ignore(c.client.Status().Patch(ctx, wanted, client.MergeFromWithOptions(policy, client.MergeFromWithOptimisticLock{})))
 }

@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 )
 
@@ -97,7 +97,7 @@ func (e *Evictor) record(s *site, removal drain.Removal, sent time.Time, err err
 	default:
 		// A pod that seems gone is tried again like any other, should the watch still show it by then.
 		result := resultRefused
-		if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		if outdated.Is(err) {
 			result = resultGone
 		}
 		evictions.WithLabelValues(result).Inc()

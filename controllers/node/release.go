@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -37,8 +36,8 @@ func (c releaseCheck) confirm(ctx context.Context, in hold.Input, plan hold.Plan
 			continue
 		}
 		known := &v1alpha1.NodeTaintLease{}
-		if i := slices.IndexFunc(in.Leases, func(l *lease.Lease) bool { return l.Name == h.Lease }); i >= 0 {
-			known = in.Leases[i].NodeTaintLease
+		if l := lease.Named(in.Leases, h.Lease); l != nil {
+			known = l.NodeTaintLease
 		}
 		key := h.Lease + "/" + known.ResourceVersion
 		if _, confirmed := c.confirmed.Get(key); confirmed {

@@ -122,9 +122,8 @@ func (a *assessment) orders() []*order {
 		}
 		// A hold whose lease is gone is about to be released. Until then it only holds others back.
 		o := &order{Hold: h, lease: &lease.Lease{NodeTaintLease: &v1alpha1.NodeTaintLease{}}}
-		if i := slices.IndexFunc(a.Leases, func(l *lease.Lease) bool { return l.Name == h.Lease }); i >= 0 {
-			o.lease = a.Leases[i]
-			o.active = InForce(a.Node, o.lease, a.now)
+		if l := lease.Named(a.Leases, h.Lease); l != nil {
+			o.lease, o.active = l, InForce(a.Node, l, a.now)
 		}
 		orders = append(orders, o)
 	}

@@ -9,9 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
-	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/podkind"
-	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
 // loopAt is the generation of pods at which a workload counts as coming back for ever. A first replacement may have
@@ -52,10 +51,9 @@ func (r *Returns) TakeOver(node *ledger.Node, began time.Time) {
 // Observe takes the node's present pods.
 func (r *Returns) Observe(home Home, node *ledger.Node, pods []*corev1.Pod, now time.Time) {
 	r.countGenerations(home, node, pods, now)
-	admissible, taints := sets.New[types.UID](), nodes.Taints(node.Node)
+	admissible := sets.New[types.UID]()
 	for _, pod := range pods {
-		repels := func(t corev1.Taint) bool { return taint.Repels(t) && taint.FirstMatch(pod.Spec.Tolerations, t) < 0 }
-		if !slices.ContainsFunc(taints, repels) && home.replaces(node, pod) {
+		if placement.Open(node.Node, pod) && home.replaces(node, pod) {
 			admissible.Insert(pod.UID)
 		}
 	}

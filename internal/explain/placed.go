@@ -91,8 +91,8 @@ func (e explainer) placed(pod *corev1.Pod) *Placed {
 func (e explainer) holders(node *ledger.Node) []*lease.Lease {
 	var holders []*lease.Lease
 	for _, h := range node.Ledger.Holds {
-		if i := slices.IndexFunc(e.Leases, func(l *lease.Lease) bool { return l.Name == h.Lease }); i >= 0 {
-			holders = append(holders, e.Leases[i])
+		if l := lease.Named(e.Leases, h.Lease); l != nil {
+			holders = append(holders, l)
 		} else if e.Unread != nil {
 			holders = append(holders, e.standIn(node, h))
 		}

@@ -146,6 +146,14 @@ func (l *Lease) DeleteAt() time.Time {
 	return l.End.Add(l.Spec.DeleteAfter.Or(0))
 }
 
+// Named returns the lease of that name among them, or nil.
+func Named(leases []*Lease, name string) *Lease {
+	if i := slices.IndexFunc(leases, func(l *Lease) bool { return l.Name == name }); i >= 0 {
+		return leases[i]
+	}
+	return nil
+}
+
 // CompareAge orders leases first come, first served.
 func CompareAge(a, b *Lease) int {
 	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name))

@@ -102,7 +102,7 @@ func (in *Injection) replaceDefault(tier corev1.Toleration) bool {
 	}
 	own := &in.Pod.Spec.Tolerations[i]
 	isDefault := own.Key == tier.Key && own.Operator == corev1.TolerationOpExists &&
-		ptr.Equal(own.TolerationSeconds, ptr.To[int64](defaultFailoverSeconds))
+		ptr.Equal(own.TolerationSeconds, new(int64(defaultFailoverSeconds)))
 	if !isDefault || ptr.Equal(own.TolerationSeconds, tier.TolerationSeconds) {
 		return false
 	}

@@ -4,23 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/schedule"
 	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // maxNamed caps the names in one message.
 const maxNamed = 5
-
-func list(names []string) string {
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
-	}
-	return strings.Join(names, ", ")
-}
 
 func report(start, end time.Time, result v1alpha1.RunResult, message string) v1alpha1.RunReport {
 	return v1alpha1.RunReport{StartTime: *v1alpha1.NewTime(start), EndTime: *v1alpha1.NewTime(end), Result: result, Message: message}
@@ -29,7 +22,7 @@ func report(start, end time.Time, result v1alpha1.RunResult, message string) v1a
 func (r *run) progress() string {
 	text := fmt.Sprintf("%d of %d nodes done", r.done, r.counts().Total)
 	if len(r.failed) > 0 {
-		text += "; failed or skipped: " + list(r.failed)
+		text += "; failed or skipped: " + phrase.Some(r.failed, maxNamed)
 	}
 	return text
 }

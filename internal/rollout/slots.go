@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 )
 
 // slots is one window's limit and what uses it up.
@@ -121,5 +122,5 @@ func (s *slots) title(asking string) string {
 
 // explain tells the window that asks what fills the limit.
 func (s *slots) explain(asking string) string {
-	return fmt.Sprintf("%s is %d, and out of service: %s", s.title(asking), s.limit, list(sets.List(s.out)))
+	return fmt.Sprintf("%s is %d, and out of service: %s", s.title(asking), s.limit, phrase.Some(sets.List(s.out), maxNamed))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
@@ -138,7 +139,7 @@ func (s *stepper) soak() {
 		s.Waits = "waits for its DaemonSet pods to be read"
 		return
 	case len(daemons.Missing) > 0:
-		waits = "a ready pod of DaemonSet " + list(daemons.Missing)
+		waits = "a ready pod of DaemonSet " + phrase.Some(daemons.Missing, maxNamed)
 	default:
 		s.stayHealthy()
 		return
