@@ -43,7 +43,7 @@ func (r *reconciler) watch(ctx context.Context, mgr ctrl.Manager) error {
 		if err != nil {
 			return err
 		}
-		metadata := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Name: object.GetName()}}
+		metadata := &metav1.PartialObjectMetadata{Name: object.GetName()}
 		metadata.SetGroupVersionKind(kind)
 		if _, err := watchOne(mgr, metadata, r.onChange(func(_, _ client.Object) {})); err != nil {
 			return err
@@ -71,7 +71,7 @@ func (r *reconciler) nodeChanged(q wake.Queue, before, after *ledger.Node) {
 }
 
 func anchor() *rbacv1.ClusterRole {
-	return &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: registration.AnchorName}}
+	return &rbacv1.ClusterRole{Name: registration.AnchorName}
 }
 
 // watchOne watches one object by name, which is all that our role allows. Nothing waits for this watch,

@@ -40,9 +40,7 @@ type request struct {
 func (r *request) pod() *corev1.Pod {
 	metadata, spec := r.Object.Metadata, r.Object.Spec
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: r.Namespace, Labels: metadata.Labels, Annotations: metadata.Annotations, OwnerReferences: metadata.OwnerReferences,
-		},
+		Namespace: r.Namespace, Labels: metadata.Labels, Annotations: metadata.Annotations, OwnerReferences: metadata.OwnerReferences,
 		Spec: corev1.PodSpec{ServiceAccountName: spec.ServiceAccountName, Tolerations: spec.Tolerations, Affinity: spec.Affinity},
 	}
 }
@@ -100,7 +98,7 @@ func (review reviewer) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	// A write fails only when the API server has hung up, which it reports itself.
 	_ = json.NewEncoder(w).Encode(admissionv1.AdmissionReview{
-		TypeMeta: metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview"},
+		APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview",
 		Response: response,
 	})
 }

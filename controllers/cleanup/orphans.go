@@ -42,13 +42,13 @@ func (d *departure) note(before client.Object) {
 // beside returns the present cluster with all that has departed put back. Judged alone, the departed would have a key
 // that is in use taken for a slip, and its tolerations' clocks would start again at every pass.
 func (d *departure) beside(c audit.Cluster) audit.Cluster {
-	both := departure{Cluster: audit.Cluster{
+	both := departure{
 		Nodes:              slices.Concat(c.Nodes, d.Nodes),
 		Leases:             slices.Concat(c.Leases, d.Leases),
 		Windows:            slices.Concat(c.Windows, d.Windows),
 		TolerationPolicies: slices.Concat(c.TolerationPolicies, d.TolerationPolicies),
 		Templates:          c.Templates,
-	}}
+	}
 	both.note(c.Policy)
 	both.note(d.Policy)
 	return both.Cluster

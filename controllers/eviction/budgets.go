@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -98,9 +97,7 @@ func (e *Evictor) budgetChanged(before, after *policyv1.PodDisruptionBudget) {
 // TrimBudget returns the part of a budget that the evictor reads.
 func TrimBudget(pdb *policyv1.PodDisruptionBudget) *policyv1.PodDisruptionBudget {
 	trimmed := &policyv1.PodDisruptionBudget{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: pdb.Name, Namespace: pdb.Namespace, UID: pdb.UID, ResourceVersion: pdb.ResourceVersion, Generation: pdb.Generation,
-		},
+		Name: pdb.Name, Namespace: pdb.Namespace, UID: pdb.UID, ResourceVersion: pdb.ResourceVersion, Generation: pdb.Generation,
 		Spec:   pdb.Spec,
 		Status: pdb.Status,
 	}

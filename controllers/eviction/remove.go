@@ -74,7 +74,7 @@ func (e *Evictor) send(ctx context.Context, removal drain.Removal) error {
 		request = core.Delete().Body(options)
 	} else {
 		request = core.Post().SubResource("eviction").Body(&policyv1.Eviction{
-			ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}, DeleteOptions: options,
+			Namespace: pod.Namespace, Name: pod.Name, DeleteOptions: options,
 		})
 	}
 	return request.Namespace(pod.Namespace).Resource("pods").Name(pod.Name).MaxRetries(0).Timeout(requestTimeout).Do(ctx).Error()

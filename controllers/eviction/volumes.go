@@ -69,7 +69,7 @@ func (e *Evictor) volumesOf(ctx context.Context, s *site, pods []*corev1.Pod) (s
 // TrimAttachment returns the part of a VolumeAttachment that the evictor reads.
 func TrimAttachment(attachment *storagev1.VolumeAttachment) *storagev1.VolumeAttachment {
 	return &storagev1.VolumeAttachment{
-		ObjectMeta: metav1.ObjectMeta{Name: attachment.Name, ResourceVersion: attachment.ResourceVersion},
+		Name: attachment.Name, ResourceVersion: attachment.ResourceVersion,
 		Spec: storagev1.VolumeAttachmentSpec{
 			NodeName: attachment.Spec.NodeName,
 			Source:   storagev1.VolumeAttachmentSource{PersistentVolumeName: attachment.Spec.Source.PersistentVolumeName},

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -18,10 +17,10 @@ func TestALeaseHasTheNodesThatItSelectsInWhateverOrderTheyChange(t *testing.T) {
 		v, version := newView(nil), 0
 		node := func(t *rapid.T) *corev1.Node {
 			version++
-			return &corev1.Node{ObjectMeta: metav1.ObjectMeta{
+			return &corev1.Node{
 				Name: fmt.Sprint("node-", rapid.IntRange(1, 4).Draw(t, "node")), ResourceVersion: fmt.Sprint(version),
 				Labels: rapid.MapOf(key, value).Draw(t, "labels"),
-			}}
+			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"set a node":    func(t *rapid.T) { v.watchedNode(nil, node(t)) },

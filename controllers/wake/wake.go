@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -23,7 +22,7 @@ func (q Queue) Add(name string) { q.AddAfter(name, 0) }
 
 // AddAfter asks for a reconcile no later than this. Requests for one name fold into the earliest.
 func (q Queue) AddAfter(name string, delay time.Duration) {
-	q.Requests.AddAfter(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}}, delay)
+	q.Requests.AddAfter(reconcile.Request{Name: name}, delay)
 }
 
 // Signal passes names to the controllers that listen. Names sent before a controller starts are dropped,

@@ -131,7 +131,7 @@ func (i *interest) leaseChanged(q wake.Queue, before, after *lease.Lease) {
 // rivalEdited returns the windows that may depend on the limit of one that has been edited or deleted.
 func (i *interest) rivalEdited(context.Context, client.Object) (requests []reconcile.Request) {
 	i.tell(contends, func(name string) {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: name}})
+		requests = append(requests, reconcile.Request{Name: name})
 	})
 	return requests
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 const consoleWidget = "urn:alm:descriptor:com.tectonic.ui:"

@@ -49,7 +49,7 @@ func newIndex(contents []content, entrypoint string, labels map[string]string) (
 		if err != nil {
 			return nil, err
 		}
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &c.platform}})
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Platform: &c.platform})
 	}
 	return index, nil
 }

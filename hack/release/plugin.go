@@ -65,7 +65,7 @@ func (d *distribution) plugin() (files, error) {
 		})
 	}
 	manifest, err := yaml.Marshal(krewManifest{
-		TypeMeta: metav1.TypeMeta{APIVersion: "krew.googlecontainertools.github.com/v1alpha2", Kind: "Plugin"},
+		APIVersion: "krew.googlecontainertools.github.com/v1alpha2", Kind: "Plugin",
 		Metadata: metav1.ObjectMeta{Name: project}, Spec: spec,
 	})
 	all[krewFile] = manifest

@@ -24,7 +24,7 @@ var (
 )
 
 func node(taints ...corev1.Taint) *ledger.Node {
-	return ledger.Read(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: corev1.NodeSpec{Taints: taints}})
+	return ledger.Read(&corev1.Node{Name: "a", Spec: corev1.NodeSpec{Taints: taints}})
 }
 
 func TestATaintsAgeStartsAgainOnlyWhenItIsAnotherTaint(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -42,7 +41,7 @@ func compares(operator corev1.TolerationOperator, value string, seconds ...int64
 
 // node has the label pool, with its name for a value.
 func node(name string, taints ...string) *ledger.Node {
-	n := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"pool": name}}}
+	n := &corev1.Node{Name: name, Labels: map[string]string{"pool": name}}
 	for _, text := range taints {
 		n.Spec.Taints = append(n.Spec.Taints, fixture.Taint(text))
 	}
@@ -72,7 +71,7 @@ func ruleOf(action v1alpha1.CleanupAction, olderThan v1alpha1.Duration, keys ...
 }
 
 func deployment(tolerations ...corev1.Toleration) *appsv1.Deployment {
-	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web", UID: "web"}}
+	d := &appsv1.Deployment{Namespace: "shop", Name: "web", UID: "web"}
 	d.Spec.Template.Spec.Tolerations = tolerations
 	return d
 }

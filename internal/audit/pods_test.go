@@ -18,8 +18,8 @@ import (
 
 func pod(namespace, nodeName string, tolerations ...corev1.Toleration) *corev1.Pod {
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "p", UID: "p"},
-		Spec:       corev1.PodSpec{NodeName: nodeName, Tolerations: tolerations},
+		Namespace: namespace, Name: "p", UID: "p",
+		Spec: corev1.PodSpec{NodeName: nodeName, Tolerations: tolerations},
 	}
 }
 
@@ -71,7 +71,7 @@ func TestEachPodGetsTheOneFindingThatFitsItOrNone(t *testing.T) {
 		for name, p := range cases {
 			t.Run(string(want)+"/"+name, func(t *testing.T) {
 				auditor := audit.New(c, now)
-				auditor.Workload(workload(&batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "backup"}}))
+				auditor.Workload(workload(&batchv1.CronJob{Namespace: "shop", Name: "backup"}))
 				if want == "" {
 					NewWithT(t).Expect(auditor.Pod(p)).To(BeEmpty())
 				} else {

@@ -34,7 +34,7 @@ func busyCluster() audit.Cluster {
 }
 
 func tenantPolicy() v1alpha1.TolerationPolicy {
-	p := v1alpha1.TolerationPolicy{ObjectMeta: metav1.ObjectMeta{Name: "ml"}}
+	p := v1alpha1.TolerationPolicy{Name: "ml"}
 	p.Spec.NamespaceSelector.MatchLabels = map[string]v1alpha1.LabelValue{"team": "ml"}
 	p.Spec.Tolerations = []v1alpha1.Toleration{{Key: "tenant", Value: "ml", Effect: "NoSchedule"}}
 	p.Spec.Placement = &v1alpha1.Placement{NodeSelector: v1alpha1.Selector{MatchLabels: map[string]v1alpha1.LabelValue{"pool": "ml"}}}

@@ -70,7 +70,7 @@ func WorkloadOf(object runtime.Object) (Workload, bool) {
 
 func newWorkload(kind string, object metav1.Object, path []string, template *corev1.PodTemplateSpec) Workload {
 	pod := &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Labels: template.Labels},
+		Namespace: object.GetNamespace(), Labels: template.Labels,
 		Spec: corev1.PodSpec{
 			Tolerations:        template.Spec.Tolerations,
 			NodeName:           template.Spec.NodeName,

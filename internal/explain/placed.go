@@ -132,7 +132,7 @@ func (e explainer) underKubernetes(pod *corev1.Pod, entry inventory.Entry) Evict
 	eviction := newEviction(pod, entry)
 	// An Immediate hold has Kubernetes' own rules.
 	claim := ledger.Claim{Taint: v1alpha1.NewTaint(entry.Taint), Since: cmp.Or(entry.Since, e.now)}
-	switch fate := e.Home.FateOf(pod, ledger.Hold{Claims: []ledger.Claim{claim}, Drain: ledger.Drain{Mode: v1alpha1.ModeImmediate}}); fate.Outcome {
+	switch fate := e.Home.FateOf(pod, ledger.Hold{Claims: []ledger.Claim{claim}, Mode: v1alpha1.ModeImmediate}); fate.Outcome {
 	case drain.Ignored:
 		eviction.Outcome, eviction.Why = preview.Stays, "is a mirror pod or a window's Job, and goes on running"
 	case drain.Stays:

@@ -25,6 +25,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/config/crd"
+	"k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // rules is one CRD's schema, compiled by the code that the API server uses.
@@ -50,7 +51,7 @@ func compile(kind schema.GroupVersionKind) (r rules, err error) {
 	if err != nil {
 		return r, err
 	}
-	var definition apiextensionsv1.CustomResourceDefinition
+	var definition v1.CustomResourceDefinition
 	if err := yaml.Unmarshal(data, &definition); err != nil {
 		return r, err
 	}

@@ -9,17 +9,15 @@ import (
 // A trimmed node may be patched, but never updated.
 func Trim(node *corev1.Node) *corev1.Node {
 	trimmed := &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{
-			Name:              node.Name,
-			UID:               node.UID,
-			ResourceVersion:   node.ResourceVersion,
-			CreationTimestamp: node.CreationTimestamp,
-			DeletionTimestamp: node.DeletionTimestamp,
-			Labels:            node.Labels,
-			Annotations:       node.Annotations,
-		},
-		Spec:   corev1.NodeSpec{Taints: node.Spec.Taints, Unschedulable: node.Spec.Unschedulable},
-		Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{BootID: node.Status.NodeInfo.BootID}},
+		Name:              node.Name,
+		UID:               node.UID,
+		ResourceVersion:   node.ResourceVersion,
+		CreationTimestamp: node.CreationTimestamp,
+		DeletionTimestamp: node.DeletionTimestamp,
+		Labels:            node.Labels,
+		Annotations:       node.Annotations,
+		Spec:              corev1.NodeSpec{Taints: node.Spec.Taints, Unschedulable: node.Spec.Unschedulable},
+		Status:            corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{BootID: node.Status.NodeInfo.BootID}},
 	}
 	for _, condition := range node.Status.Conditions {
 		switch condition.Type {

@@ -119,8 +119,8 @@ func (live liveCluster) judge(auditor *audit.Auditor, object *manifest.Object) [
 	var findings []finding
 	for _, refusal := range append(object.Refusals, object.Unusable()...) {
 		findings = append(findings, finding{
-			Finding: audit.Finding{Check: invalidObject, Severity: audit.Error, Object: object.Object, Message: refusal.Error(), Remedy: "correct that field"},
-			File:    object.File.Path, Line: object.Line(manifest.FieldPath(refusal.Field)...),
+			Check: invalidObject, Severity: audit.Error, Object: object.Object, Message: refusal.Error(), Remedy: "correct that field",
+			File: object.File.Path, Line: object.Line(manifest.FieldPath(refusal.Field)...),
 		})
 	}
 	workload, isWorkload := audit.WorkloadOf(object.Value)

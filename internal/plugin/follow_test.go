@@ -32,8 +32,8 @@ func TestAWaitTellsWhenTheOperatorMayBeGone(t *testing.T) {
 			time.Minute, v1alpha1.LeaseDraining, condition.Reconciling("Progressing", "1 pod to go"))
 		if c.elected {
 			s.add(&coordinationv1.Lease{
-				ObjectMeta: metav1.ObjectMeta{Namespace: "taintkeeper-system", Name: "taintkeeper"},
-				Spec:       coordinationv1.LeaseSpec{RenewTime: new(metav1.NewMicroTime(now))},
+				Namespace: "taintkeeper-system", Name: "taintkeeper",
+				Spec: coordinationv1.LeaseSpec{RenewTime: new(metav1.NewMicroTime(now))},
 			})
 		}
 		r := s.serve(t).run(t, "status", "lease/slow", "--watch", "--operator-timeout", "20ms", "--timeout", c.timeout)

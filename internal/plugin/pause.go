@@ -73,11 +73,11 @@ func (a *app) steered(ctx context.Context, args []string, all bool) ([]client.Ob
 }
 
 func (a *app) pauseAll(ctx context.Context, note string) error {
-	policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+	policy := &v1alpha1.TaintPolicy{Name: v1alpha1.TaintPolicyName}
 	err := a.setPause(ctx, policy, note)
 	if apierrors.IsNotFound(err) {
 		if err = a.client.Create(ctx, policy); apierrors.IsAlreadyExists(err) {
-			err = a.setPause(ctx, &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: policy.Name}}, note)
+			err = a.setPause(ctx, &v1alpha1.TaintPolicy{Name: policy.Name}, note)
 		}
 	}
 	if apierrors.IsNotFound(err) {

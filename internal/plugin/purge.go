@@ -104,7 +104,7 @@ func (a *app) purgeableObjects(ctx context.Context) (found []client.Object, fail
 	})
 	list(&v1alpha1.TolerationPolicyList{})
 	list(&v1alpha1.TaintPolicyList{})
-	record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: a.home.Namespace, Name: ages.ConfigMapName}}
+	record := &corev1.ConfigMap{Namespace: a.home.Namespace, Name: ages.ConfigMapName}
 	for _, object := range append(registration.Objects(), registration.Secret(a.home.Namespace), record) {
 		if note(a.client.Get(ctx, client.ObjectKeyFromObject(object), object)) {
 			found = append(found, object)

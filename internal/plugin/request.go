@@ -68,7 +68,7 @@ func (r *request) addTo(cmd *cobra.Command) {
 
 // draft returns the lease that the command line asks for, without a name or an owner if it gives none.
 func (r *request) draft(args []string, now time.Time) (*v1alpha1.NodeTaintLease, error) {
-	l := &v1alpha1.NodeTaintLease{ObjectMeta: metav1.ObjectMeta{Name: r.name}}
+	l := &v1alpha1.NodeTaintLease{Name: r.name}
 	spec := &l.Spec
 	spec.Owner, spec.Reason, spec.Cordon = r.owner, r.reason, r.cordon
 	var taintErr, selectorErr, startErr, deleteErr, evictionErr error

@@ -88,7 +88,7 @@ func (s *scene) budget(app string, healthy, mustStay int32) {
 }
 
 func (s *scene) window(name, reason string, schedule v1alpha1.Schedule) *v1alpha1.MaintenanceWindow {
-	window := &v1alpha1.MaintenanceWindow{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.MaintenanceWindowSpec{
+	window := &v1alpha1.MaintenanceWindow{Name: name, Spec: v1alpha1.MaintenanceWindowSpec{
 		Accountability: v1alpha1.Accountability{Owner: "platform", Reason: reason}, Schedule: schedule,
 		NodeSelection: v1alpha1.NodeSelection{NodeSelector: fixture.Selector("pool", "workers")}, Work: v1alpha1.Work{DoneWhen: v1alpha1.DoneRebooted},
 	}}
@@ -152,7 +152,7 @@ func shop() *scene {
 	patch.Status.History = []v1alpha1.RunReport{{StartTime: *v1alpha1.NewTime(now.Add(-78 * time.Hour)), EndTime: *v1alpha1.NewTime(now), Result: v1alpha1.RunSucceeded, Message: "3 of 3 nodes done"}}
 	condition.Observe(&patch.Status.Observed, 1, now).SetHealth(condition.Ready("Scheduled", "Opens at 2027-03-06T21:00:00Z"))
 	s.window("firmware", "BIOS update", v1alpha1.Schedule{StartTime: v1alpha1.NewTime(now.Add(93 * time.Hour)), Duration: "12h"})
-	s.add(&v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}, Spec: v1alpha1.TaintPolicySpec{Blackouts: []v1alpha1.Blackout{{
+	s.add(&v1alpha1.TaintPolicy{Name: v1alpha1.TaintPolicyName, Spec: v1alpha1.TaintPolicySpec{Blackouts: []v1alpha1.Blackout{{
 		StartTime: *v1alpha1.NewTime(now.Add(213 * time.Hour)), EndTime: *v1alpha1.NewTime(now.Add(285 * time.Hour)), Reason: "Spring sale",
 	}}}})
 	return s

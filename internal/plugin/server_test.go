@@ -50,13 +50,13 @@ func (s *scene) answer(r *http.Request) any {
 	if r.Method != http.MethodGet {
 		if s.writes = append(s.writes, r.Method+" "+r.URL.Path); r.Method == http.MethodDelete {
 			s.objects = slices.DeleteFunc(s.objects, func(o client.Object) bool { return strings.HasSuffix(r.URL.Path, "/"+o.GetName()) })
-			return metav1.Status{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusSuccess}
+			return metav1.Status{APIVersion: "v1", Kind: "Status", Status: metav1.StatusSuccess}
 		}
 		return apierrors.NewMethodNotSupported(schema.GroupResource{}, r.Method)
 	}
 	s.reads = append(s.reads, r.URL.Path)
 	if r.URL.Path == "/apis/"+v1alpha1.GroupVersion.Group {
-		return metav1.APIGroup{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroup"}, Versions: []metav1.GroupVersionForDiscovery{{Version: "v1alpha1"}}}
+		return metav1.APIGroup{APIVersion: "v1", Kind: "APIGroup", Versions: []metav1.GroupVersionForDiscovery{{Version: "v1alpha1"}}}
 	}
 	path := apiPath.FindStringSubmatch(r.URL.Path)
 	if path == nil || sceneKinds[path[4]] == "" {

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestOnlyAnAnchorOfOLMv0IsTiedToTheOperatorsNamespace(t *testing.T) {
@@ -20,7 +19,7 @@ func TestOnlyAnAnchorOfOLMv0IsTiedToTheOperatorsNamespace(t *testing.T) {
 		"OLM v0, somewhere else": {ofOLMv0("suggested"), ofOLMv0("home")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			anchor := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Labels: maps.Clone(c.given)}}
+			anchor := &rbacv1.ClusterRole{Labels: maps.Clone(c.given)}
 			changed := TieAnchor(anchor, "home")
 			if !maps.Equal(anchor.Labels, c.want) || changed == maps.Equal(c.given, c.want) {
 				t.Errorf("got %v (changed: %t), want %v", anchor.Labels, changed, c.want)

@@ -30,7 +30,7 @@ func exclusionOf(pools int) admissionv1.ValidatingAdmissionPolicySpec {
 	set, plan := pool.Compile(policies), NewPlan()
 	set.Vet(nil)
 	plan.AddExclusion(set)
-	return plan.Wanted(&admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: DenyName}}).(*admissionv1.ValidatingAdmissionPolicy).Spec
+	return plan.Wanted(&admissionv1.ValidatingAdmissionPolicy{Name: DenyName}).(*admissionv1.ValidatingAdmissionPolicy).Spec
 }
 
 // costOfAdmitting runs the validations as the API server does, and returns what it would charge for a pod that passes.
@@ -51,7 +51,7 @@ func costOfAdmitting(g Gomega, t *testing.T, spec admissionv1.ValidatingAdmissio
 	g.Expect(err).NotTo(HaveOccurred())
 	results, left, err := compiler.CompileCondition(validations, cel.OptionalVariableDeclarations{}, environment.NewExpressions).ForInput(
 		t.Context(), versioned, cel.CreateAdmissionRequest(attributes, metav1.GroupVersionResource(resource), metav1.GroupVersionKind(kind)),
-		cel.OptionalVariableBindings{}, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: fixture.Team(team)}}, celconfig.RuntimeCELCostBudget)
+		cel.OptionalVariableBindings{}, &corev1.Namespace{Labels: fixture.Team(team)}, celconfig.RuntimeCELCostBudget)
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, result := range results {
 		g.Expect(result.Error).NotTo(HaveOccurred())

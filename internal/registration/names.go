@@ -4,7 +4,6 @@ package registration
 import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -34,18 +33,18 @@ func AdmissionPolicies() []client.Object {
 	var objects []client.Object
 	for _, name := range []string{NodeGuardName, DenyName, WarnName} {
 		objects = append(objects,
-			&admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}},
-			&admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: name}})
+			&admissionv1.ValidatingAdmissionPolicy{Name: name},
+			&admissionv1.ValidatingAdmissionPolicyBinding{Name: name})
 	}
 	return objects
 }
 
 // Webhook returns the webhook configuration with nothing but its name.
 func Webhook() *admissionv1.MutatingWebhookConfiguration {
-	return &admissionv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: WebhookName}}
+	return &admissionv1.MutatingWebhookConfiguration{Name: WebhookName}
 }
 
 // Secret returns the certificate's Secret with nothing but its name.
 func Secret(namespace string) *corev1.Secret {
-	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: SecretName}}
+	return &corev1.Secret{Namespace: namespace, Name: SecretName}
 }

@@ -33,10 +33,10 @@ func (p *Plan) Wanted(like client.Object) client.Object {
 
 func (p *Plan) addPolicy(name string, spec admissionv1.ValidatingAdmissionPolicySpec, action admissionv1.ValidationAction) {
 	p.objects = append(p.objects,
-		&admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec},
+		&admissionv1.ValidatingAdmissionPolicy{Name: name, Spec: spec},
 		&admissionv1.ValidatingAdmissionPolicyBinding{
-			ObjectMeta: metav1.ObjectMeta{Name: name},
-			Spec:       admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: name, ValidationActions: []admissionv1.ValidationAction{action}},
+			Name: name,
+			Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: name, ValidationActions: []admissionv1.ValidationAction{action}},
 		})
 }
 

@@ -45,6 +45,6 @@ func probeRule() admissionv1.RuleWithOperations {
 func rule(resources []string, operations ...admissionv1.OperationType) admissionv1.RuleWithOperations {
 	return admissionv1.RuleWithOperations{
 		Operations: operations,
-		Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: resources, Scope: new(admissionv1.AllScopes)},
+		APIGroups:  []string{""}, APIVersions: []string{"v1"}, Resources: resources, Scope: new(admissionv1.AllScopes),
 	}
 }

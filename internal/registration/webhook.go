@@ -37,8 +37,8 @@ func (p *Plan) AddWebhook(set *pool.Set, endpoint Endpoint, bundle []byte, inter
 
 	p.Tokens.Insert(answer)
 	p.objects = append(p.objects, &admissionv1.MutatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: WebhookName},
-		Webhooks:   append(webhooks, probe),
+		Name:     WebhookName,
+		Webhooks: append(webhooks, probe),
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 func TestEachEditAddsToTheRecord(t *testing.T) {
 	g := NewWithT(t)
 	a, b, c, d := corev1.Toleration{Key: "a"}, corev1.Toleration{Key: "b"}, corev1.Toleration{Key: "c", TolerationSeconds: new(int64(5))}, corev1.Toleration{Key: "d"}
-	web := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{ResourceVersion: "1"}}
+	web := &appsv1.Deployment{ResourceVersion: "1"}
 	web.Spec.Template.Spec.Tolerations = []corev1.Toleration{a, b, c, d}
 	now := time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 

@@ -62,9 +62,10 @@ func (s State) JobName(lease *v1alpha1.NodeTaintLease) string {
 // NewJob returns the Job that works on the turn's node.
 func (s State) NewJob(lease *v1alpha1.NodeTaintLease, cronJob *batchv1.CronJob) *batchv1.Job {
 	template, window := cronJob.Spec.JobTemplate.DeepCopy(), lease.Labels[v1alpha1.WindowLabel]
-	job := &batchv1.Job{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
+	job := &batchv1.Job{
 		Namespace: cronJob.Namespace, Name: s.JobName(lease), Labels: template.Labels, Annotations: template.Annotations,
-	}}
+		Spec: template.Spec,
+	}
 	metav1.SetMetaDataLabel(&job.ObjectMeta, v1alpha1.WindowLabel, window)
 	metav1.SetMetaDataAnnotation(&job.ObjectMeta, jobLeaseAnnotation, lease.Name)
 	metav1.SetMetaDataLabel(&job.Spec.Template.ObjectMeta, v1alpha1.WorkLabel, window)

@@ -50,7 +50,7 @@ type stepper struct {
 }
 
 func (d *decision) step(turn *Turn) Step {
-	s := &stepper{decision: d, Step: Step{Turn: turn, Next: turn.State}, node: d.Nodes[turn.Node], lease: new(*turn.Lease)}
+	s := &stepper{decision: d, Turn: turn, Next: turn.State, node: d.Nodes[turn.Node], lease: new(*turn.Lease)}
 	s.lease.Annotations = maps.Clone(turn.Lease.Annotations)
 	switch {
 	case s.node == nil || s.node.UID != turn.NodeUID:

@@ -124,7 +124,7 @@ func suffixed(name, seed string, length int) string {
 // NewLease returns the lease that begins the node's turn in a run, in an opening that closes at that time.
 func (w *Window) NewLease(node *Node, run, closes, now time.Time) *v1alpha1.NodeTaintLease {
 	lease := &v1alpha1.NodeTaintLease{
-		ObjectMeta: metav1.ObjectMeta{Name: LeaseName(w.Name, node.Name), Labels: map[string]string{v1alpha1.WindowLabel: w.Name}},
+		Name: LeaseName(w.Name, node.Name), Labels: map[string]string{v1alpha1.WindowLabel: w.Name},
 		Spec: v1alpha1.NodeTaintLeaseSpec{
 			Accountability: w.Spec.Accountability,
 			NodeSelection:  v1alpha1.NodeSelection{NodeNames: []string{node.Name}},

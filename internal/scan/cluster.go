@@ -33,7 +33,7 @@ type Snapshot struct {
 // Cluster reads all that the audit needs besides workloads and pods. It fails only if the nodes cannot be read.
 // A taint that no operator has recorded is given the least age that its node's managed fields prove.
 func (r *Reader) Cluster(ctx context.Context) (Snapshot, error) {
-	s := Snapshot{Cluster: audit.Cluster{OwnNamespaces: []string{r.namespace, r.workNamespace}}}
+	s := Snapshot{OwnNamespaces: []string{r.namespace, r.workNamespace}}
 	var (
 		writes                                             []ages.Write
 		nodesErr, ownErr, templatesErr, labelsErr, agesErr error

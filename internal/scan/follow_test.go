@@ -33,7 +33,7 @@ func TestAWatchThatExpiresIsNoFailureButOneThatIsRefusedIs(t *testing.T) {
 	} {
 		namespaces := Resource{"namespaces", &cache.ListWatch{
 			ListWithContextFunc: func(context.Context, metav1.ListOptions) (runtime.Object, error) {
-				return &corev1.NamespaceList{ListMeta: metav1.ListMeta{ResourceVersion: "7"}}, nil
+				return &corev1.NamespaceList{ResourceVersion: "7"}, nil
 			},
 			WatchFuncWithContext: func(context.Context, metav1.ListOptions) (watch.Interface, error) { return tc.watcher, tc.refusal },
 		}}

@@ -37,7 +37,7 @@ func (t *trial) setTaints(ctx context.Context, nodes []string, taints ...string)
 }
 
 func (t *trial) evict(ctx context.Context, pod *corev1.Pod) error {
-	return t.Clientset.CoreV1().Pods(pod.Namespace).EvictV1(ctx, &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}})
+	return t.Clientset.CoreV1().Pods(pod.Namespace).EvictV1(ctx, &policyv1.Eviction{Name: pod.Name})
 }
 
 // onTime calls do for each item at its moment.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -40,7 +39,7 @@ func (t *trial) createWorkers(ctx context.Context, n int, options ...fixture.Nod
 // createOwner creates a namespace, and in it a controller for pods that never replaces one.
 // Replacements would time the controller manager and the scheduler.
 func (t *trial) createOwner(ctx context.Context, namespace string) (fixture.PodOption, error) {
-	owner := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "owner"}}
+	owner := &corev1.ConfigMap{Namespace: namespace, Name: "owner"}
 	err := t.create(ctx, fixture.Namespace(namespace), owner)
 	return fixture.OwnedBy(owner, corev1.SchemeGroupVersion.WithKind("ConfigMap")), err
 }

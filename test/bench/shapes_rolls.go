@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -27,7 +26,7 @@ func rolling(size int, label string, length int, byWindows laneRoller) shape {
 // job measures until each node has been cordoned and opened again, with no limit but the lanes.
 func (roll laneRoller) job(length int) shapeJob {
 	return func(ctx context.Context, t *trial, r *row, n int) error {
-		policy := &v1alpha1.TaintPolicy{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.TaintPolicyName}}
+		policy := &v1alpha1.TaintPolicy{Name: v1alpha1.TaintPolicyName}
 		policy.Spec.MaxUnavailable = v1alpha1.NewNodeCount("100%")
 		if err := t.create(ctx, policy); err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -47,7 +46,7 @@ func startReplicas(ctx context.Context, c *cluster.Cluster) (*replicas, error) {
 }
 
 func election() *coordinationv1.Lease {
-	return &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.OperatorNamespace, Name: "taintkeeper"}}
+	return &coordinationv1.Lease{Namespace: cluster.OperatorNamespace, Name: "taintkeeper"}
 }
 
 // revive plays the kubelet for a replica that was killed, or that left because it could not renew its leadership.

@@ -125,8 +125,8 @@ func (c *Cluster) EtcdURL() string { return c.env.ControlPlane.Etcd.URL.String()
 // its service account, and only the scheduler gives it a condition.
 func (c *Cluster) awaitComponents(ctx context.Context) error {
 	probe := &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "probe"},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "probe", Image: "probe"}}},
+		Namespace: metav1.NamespaceSystem, Name: "probe",
+		Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "probe", Image: "probe"}}},
 	}
 	if err := await(ctx, "the controller manager", c.Err, func(ctx context.Context) bool {
 		return c.Client.Create(ctx, probe) == nil

@@ -52,7 +52,7 @@ func (c *Cluster) AccountConfig(ctx context.Context, namespace, name string) (*r
 
 func (c *Cluster) install(ctx context.Context) error {
 	for _, name := range []string{OperatorNamespace, WorkNamespace} {
-		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		namespace := &corev1.Namespace{Name: name}
 		if err := c.Client.Create(ctx, namespace); client.IgnoreAlreadyExists(err) != nil {
 			return err
 		}

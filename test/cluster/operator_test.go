@@ -47,7 +47,7 @@ var _ = Describe("The operator's process", func() {
 		dead := env.Operator.KillAfterWrites(2)
 		events := kubernetes.NewForConfigOrDie(env.Operator.Proxy.Config).CoreV1().Events(env.Namespace)
 		create := func() error {
-			event := &corev1.Event{ObjectMeta: metav1.ObjectMeta{GenerateName: "write-"}, InvolvedObject: corev1.ObjectReference{Namespace: env.Namespace}}
+			event := &corev1.Event{GenerateName: "write-", InvolvedObject: corev1.ObjectReference{Namespace: env.Namespace}}
 			_, err := events.Create(ctx, event, metav1.CreateOptions{})
 			return err
 		}

@@ -28,9 +28,9 @@ var _ = Describe("The proxy", func() {
 
 	BeforeEach(func(ctx SpecContext) {
 		env.Create(ctx, &rbacv1.RoleBinding{
-			ObjectMeta: metav1.ObjectMeta{Namespace: env.Namespace, Name: "owner"},
-			RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
-			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: "default"}},
+			Namespace: env.Namespace, Name: "owner",
+			RoleRef:  rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
+			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: "default"}},
 		})
 		proxy = suite.Must(cluster.NewProxy(suite.Must(env.AccountConfig(ctx, env.Namespace, "default"))))
 		DeferCleanup(proxy.Close)
@@ -38,7 +38,7 @@ var _ = Describe("The proxy", func() {
 		maps = kubernetes.NewForConfigOrDie(proxy.Config).CoreV1().ConfigMaps(env.Namespace)
 		Eventually(maps.List).WithContext(ctx).WithArguments(metav1.ListOptions{}).ShouldNot(BeNil())
 		create = func(ctx SpecContext) error {
-			_, err := maps.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "note"}}, metav1.CreateOptions{})
+			_, err := maps.Create(ctx, &corev1.ConfigMap{Name: "note"}, metav1.CreateOptions{})
 			return err
 		}
 		stored = func(ctx SpecContext) error {

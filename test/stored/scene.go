@@ -66,7 +66,7 @@ func ours() []client.Object {
 			ExpectedTaints: []v1alpha1.KeyPattern{"batch.example.com/*"},
 			StaleTaints:    []v1alpha1.CleanupRule{{Keys: []v1alpha1.KeyPattern{"forgotten"}, OlderThan: "1s"}},
 			OrphanedTolerations: []v1alpha1.TolerationCleanupRule{
-				{CleanupRule: v1alpha1.CleanupRule{Keys: []v1alpha1.KeyPattern{"old-pool"}, OlderThan: "1s", Action: v1alpha1.CleanupRemove}},
+				{Keys: []v1alpha1.KeyPattern{"old-pool"}, OlderThan: "1s", Action: v1alpha1.CleanupRemove},
 			},
 		}),
 		fixture.TolerationPolicy("gpu", "ml", fixture.Granting("dedicated=gpu:NoSchedule"),
@@ -96,7 +96,7 @@ func playOut(ctx context.Context, c *cluster.Cluster) error {
 	}
 	drained, blocked := fixture.Lease("drained"), fixture.Lease("blocked")
 	policy, pool := fixture.TaintPolicy(v1alpha1.TaintPolicySpec{}), fixture.TolerationPolicy("gpu", "")
-	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}}
+	stored := &corev1.ConfigMap{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}
 	for object, ready := range map[client.Object]func() bool{
 		patch:   working(workingNode),
 		once:    func() bool { return len(once.Status.History) > 0 },

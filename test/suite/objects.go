@@ -6,7 +6,6 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -68,12 +67,12 @@ func (e *Env) Exists(object client.Object) Getter[bool] {
 
 // Node reads a node.
 func (e *Env) Node(name string) Getter[*corev1.Node] {
-	return Live(e, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	return Live(e, &corev1.Node{Name: name})
 }
 
 // Lease reads a lease.
 func (e *Env) Lease(name string) Getter[*v1alpha1.NodeTaintLease] {
-	return Live(e, &v1alpha1.NodeTaintLease{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	return Live(e, &v1alpha1.NodeTaintLease{Name: name})
 }
 
 // Taints reads a node's taints, each as "key=value:Effect".

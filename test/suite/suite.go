@@ -26,7 +26,6 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -194,7 +193,7 @@ func (e *Env) StartReplica(ctx context.Context, options cluster.OperatorOptions)
 // NewNamespace creates a namespace with these labels and returns its name. It is deleted when the spec ends.
 func (e *Env) NewNamespace(ctx context.Context, labels map[string]string) string {
 	ginkgo.GinkgoHelper()
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "spec-", Labels: labels}}
+	namespace := &corev1.Namespace{GenerateName: "spec-", Labels: labels}
 	e.Create(ctx, namespace)
 	ginkgo.DeferCleanup(func(ctx context.Context) error { return client.IgnoreNotFound(e.Client.Delete(ctx, namespace)) })
 	return namespace.Name

@@ -8,9 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
@@ -21,6 +19,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
+	"k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // windowAt opens once over worker-1, with the taint x.io/window.
@@ -40,16 +39,16 @@ func createForeign(ctx context.Context, manifests ...string) {
 		Expect(yaml.Unmarshal([]byte(text), object)).To(Succeed())
 		kind, plural := object.GroupVersionKind(), strings.ToLower(object.GetKind())+"s"
 		objects = append(objects, object)
-		options.CRDs = append(options.CRDs, &apiextensionsv1.CustomResourceDefinition{
-			ObjectMeta: metav1.ObjectMeta{Name: plural + "." + kind.Group},
-			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+		options.CRDs = append(options.CRDs, &v1.CustomResourceDefinition{
+			Name: plural + "." + kind.Group,
+			Spec: v1.CustomResourceDefinitionSpec{
 				Group: kind.Group,
-				Scope: apiextensionsv1.ClusterScoped,
-				Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
-				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+				Scope: v1.ClusterScoped,
+				Names: v1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
+				Versions: []v1.CustomResourceDefinitionVersion{{
 					Name: kind.Version, Served: true, Storage: true,
-					Schema: &apiextensionsv1.CustomResourceValidation{
-						OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+					Schema: &v1.CustomResourceValidation{
+						OpenAPIV3Schema: &v1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
 					},
 				}},
 			},

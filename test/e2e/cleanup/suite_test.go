@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ages"
@@ -88,5 +87,5 @@ func reader() *scan.Reader {
 }
 
 func agesConfigMap() *corev1.ConfigMap {
-	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}}
+	return &corev1.ConfigMap{Namespace: cluster.OperatorNamespace, Name: ages.ConfigMapName}
 }

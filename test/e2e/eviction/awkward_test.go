@@ -92,7 +92,8 @@ var _ = Describe("Awkward pods", func() {
 		refuse(ctx, admissionv1.Create, "pods/eviction", func() int32 { return []int32{429, 400, 500}[calls.Add(1)%3] })
 		Eventually(func() error {
 			return env.Clientset.CoreV1().Pods(env.Namespace).EvictV1(ctx, &policyv1.Eviction{
-				ObjectMeta: metav1.ObjectMeta{Namespace: env.Namespace, Name: "vm"}, DeleteOptions: &metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}}})
+				Namespace: env.Namespace, Name: "vm", DeleteOptions: &metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}},
+			})
 		}).Should(MatchError(ContainSubstring("ask the storage team")))
 
 		drain(ctx)
@@ -163,7 +164,7 @@ func refuse(ctx context.Context, operation admissionv1.OperationType, resource s
 	})})
 	DeferCleanup(server.Close)
 	configuration := &admissionv1.ValidatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: env.Namespace},
+		Name: env.Namespace,
 		Webhooks: []admissionv1.ValidatingWebhook{{
 			Name: "refuse.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
 			ClientConfig: admissionv1.WebhookClientConfig{
@@ -172,7 +173,7 @@ func refuse(ctx context.Context, operation admissionv1.OperationType, resource s
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: env.Namespace}},
 			Rules: []admissionv1.RuleWithOperations{{
 				Operations: []admissionv1.OperationType{operation},
-				Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{resource}},
+				APIGroups:  []string{""}, APIVersions: []string{"v1"}, Resources: []string{resource},
 			}},
 		}},
 	}

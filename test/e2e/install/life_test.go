@@ -11,7 +11,6 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
@@ -120,7 +119,7 @@ func expectNoAdmission(ctx context.Context) {
 
 func guardsItsMetrics(ctx context.Context, operator *replica) {
 	By("serving metrics to their readers only")
-	env.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: env.Namespace, Name: "reader"}})
+	env.Create(ctx, &corev1.ServiceAccount{Namespace: env.Namespace, Name: "reader"})
 	kubectl(ctx, "create", "clusterrolebinding", env.Namespace, "--clusterrole=taintkeeper-metrics-reader", "--serviceaccount="+env.Namespace+":reader")
 	token := func(account string) string {
 		return suite.Must(env.AccountConfig(ctx, env.Namespace, account)).BearerToken

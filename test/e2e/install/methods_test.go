@@ -123,13 +123,13 @@ func unfold(text []byte) []client.Object {
 	// OLM makes up the name, so nothing may depend on it.
 	role := metav1.ObjectMeta{Name: "taintkeeper.v9-7f3c"}
 	return []client.Object{
-		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: permissions.ServiceAccountName}},
+		&corev1.ServiceAccount{Name: permissions.ServiceAccountName},
 		&rbacv1.ClusterRole{ObjectMeta: role, Rules: permissions.Rules},
 		&rbacv1.ClusterRoleBinding{
 			ObjectMeta: role, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name},
 			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: permissions.ServiceAccountName}},
 		},
-		&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: workload.Name}, Spec: workload.Spec},
+		&appsv1.Deployment{Name: workload.Name, Spec: workload.Spec},
 	}
 }
 

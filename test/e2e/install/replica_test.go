@@ -12,7 +12,6 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/taintkeeper/taintkeeper/test/cluster"
@@ -29,7 +28,7 @@ var replicasStarted int
 
 func deployment(ctx context.Context, namespace string) *appsv1.Deployment {
 	GinkgoHelper()
-	return suite.Must(suite.Live(env, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "taintkeeper"}})(ctx))
+	return suite.Must(suite.Live(env, &appsv1.Deployment{Namespace: namespace, Name: "taintkeeper"})(ctx))
 }
 
 // startReplica adds only what takes the place of a pod's network: addresses on loopback.
@@ -90,7 +89,7 @@ func resolve(variable corev1.EnvVar, namespace string, container corev1.Containe
 // scrape returns the status with which the metrics port answers a bearer of this token.
 func (r *replica) scrape(ctx context.Context, token string) (int, error) {
 	// The replica signs its own certificate, so the ServiceMonitor does not verify it either.
-	scraper := suite.Must(rest.HTTPClientFor(&rest.Config{BearerToken: token, TLSClientConfig: rest.TLSClientConfig{Insecure: true}}))
+	scraper := suite.Must(rest.HTTPClientFor(&rest.Config{BearerToken: token, Insecure: true}))
 	response, err := scraper.Do(suite.Must(http.NewRequestWithContext(ctx, http.MethodGet, r.metricsURL, nil)))
 	if err != nil {
 		return 0, err

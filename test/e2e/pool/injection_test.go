@@ -125,7 +125,7 @@ var _ = Describe("Injection", func() {
 
 	It("follows pod labels and service accounts, and blocks only members while the operator is down", func(ctx SpecContext) {
 		ml := env.NewNamespace(ctx, fixture.Team("ml"))
-		env.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: ml, Name: "trainer"}})
+		env.Create(ctx, &corev1.ServiceAccount{Namespace: ml, Name: "trainer"})
 		enact(ctx, gpuPool(fixture.ForPods("job", "training"), fixture.ForAccounts("trainer")))
 		label, account := fixture.PodLabel("job", "training"), fixture.RunningAs("trainer")
 		expectOthersUntouched := func() {
@@ -195,14 +195,14 @@ func startLaterWebhook(ctx context.Context, patch string) {
 	DeferCleanup(server.Close)
 	bundle := suite.Must(cert.EncodeCertificates(server.Certificate()))
 	configuration := &registrationv1.MutatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: "zone-setter"},
+		Name: "zone-setter",
 		Webhooks: []registrationv1.MutatingWebhook{{
 			Name:              "zones.example.com",
 			ClientConfig:      registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: bundle},
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: fixture.Team("ml")},
 			Rules: []registrationv1.RuleWithOperations{{
 				Operations: []registrationv1.OperationType{registrationv1.Create},
-				Rule:       registrationv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"}},
+				APIGroups:  []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"},
 			}},
 			FailurePolicy:           new(registrationv1.Ignore),
 			SideEffects:             new(registrationv1.SideEffectClassNone),

@@ -44,7 +44,7 @@ var _ = Describe("Registration", func() {
 			fixture.TolerationPolicy("infra", "infra", fixture.Granting("infra"), fixture.Excluding(v1alpha1.ExclusiveWarn)))
 		webhook := suite.Must(suite.Live(env, registration.Webhook())(ctx))
 		wanted := webhook.DeepCopy().Webhooks
-		binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: registration.DenyName}}
+		binding := &admissionv1.ValidatingAdmissionPolicyBinding{Name: registration.DenyName}
 
 		env.Edit(ctx, webhook, func() { webhook.Webhooks[0].NamespaceSelector = nil })
 		env.Delete(ctx, binding)
@@ -52,7 +52,7 @@ var _ = Describe("Registration", func() {
 		Eventually(ctx, isStored(binding)).Should(BeTrue())
 
 		for _, name := range []string{registration.DenyName, registration.WarnName, registration.NodeGuardName} {
-			Eventually(ctx, suite.Live(env, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}})).
+			Eventually(ctx, suite.Live(env, &admissionv1.ValidatingAdmissionPolicy{Name: name})).
 				Should(HaveField("Status.TypeChecking", Equal(&admissionv1.TypeChecking{})), name)
 		}
 
@@ -205,5 +205,5 @@ var _ = Describe("Registration", func() {
 })
 
 func anchor() *rbacv1.ClusterRole {
-	return &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: registration.AnchorName}}
+	return &rbacv1.ClusterRole{Name: registration.AnchorName}
 }

@@ -132,7 +132,7 @@ func tolerationsFor(pod *corev1.Pod, key string) []corev1.Toleration {
 func namedNamespace(ctx context.Context, name string, labels map[string]string) string {
 	GinkgoHelper()
 	namespace := fixture.Namespace(name)
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "default"}}
+	account := &corev1.ServiceAccount{Namespace: name, Name: "default"}
 	for _, object := range []client.Object{namespace, account} {
 		Expect(client.IgnoreAlreadyExists(env.Client.Create(ctx, object))).To(Succeed())
 	}
