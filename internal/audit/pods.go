@@ -54,9 +54,9 @@ func (a *Auditor) hasTemplate(pod *corev1.Pod, controller *metav1.OwnerReference
 		return pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey] != ""
 	case "batch/v1 Job":
 		// A CronJob names each Job after itself and the scheduled minute.
-		dash := strings.LastIndexByte(controller.Name, '-')
-		_, err := strconv.Atoi(controller.Name[dash+1:])
-		return dash > 0 && err == nil && a.cronJobs.Has(Object{Kind: "CronJob", Namespace: pod.Namespace, Name: controller.Name[:dash]})
+		cronJob, minute, _ := strings.CutLast(controller.Name, "-")
+		_, err := strconv.Atoi(minute)
+		return err == nil && a.cronJobs.Has(Object{Kind: "CronJob", Namespace: pod.Namespace, Name: cronJob})
 	}
 	return false
 }

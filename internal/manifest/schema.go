@@ -7,8 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	conversion "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -25,7 +26,6 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/config/crd"
-	"k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // rules is one CRD's schema, compiled by the code that the API server uses.
@@ -51,13 +51,13 @@ func compile(kind schema.GroupVersionKind) (r rules, err error) {
 	if err != nil {
 		return r, err
 	}
-	var definition v1.CustomResourceDefinition
+	var definition apiextensionsv1.CustomResourceDefinition
 	if err := yaml.Unmarshal(data, &definition); err != nil {
 		return r, err
 	}
 	var props apiextensions.JSONSchemaProps
 	published := definition.Spec.Versions[0].Schema.OpenAPIV3Schema
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(published, &props, nil); err != nil {
+	if err := conversion.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(published, &props, nil); err != nil {
 		return r, err
 	}
 	if r.shape, err = structural.NewStructural(&props); err != nil {

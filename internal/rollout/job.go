@@ -9,7 +9,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 )
@@ -56,7 +57,7 @@ func (j Jobs) check(name string) error {
 // JobName returns the name of the Job for this attempt of the lease's turn. No other turn or attempt has it, so an old
 // Job's success counts for nothing.
 func (s State) JobName(lease *v1alpha1.NodeTaintLease) string {
-	return suffixed(strings.ReplaceAll(lease.Name, ".", "-"), fmt.Sprint(lease.UID, "/", s.Retries), validation.LabelValueMaxLength)
+	return suffixed(strings.ReplaceAll(lease.Name, ".", "-"), fmt.Sprint(lease.UID, "/", s.Retries), content.LabelValueMaxLength)
 }
 
 // NewJob returns the Job that works on the turn's node.

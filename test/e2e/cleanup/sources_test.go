@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -19,7 +20,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/test/cluster"
 	"github.com/taintkeeper/taintkeeper/test/fixture"
 	"github.com/taintkeeper/taintkeeper/test/suite"
-	"k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // windowAt opens once over worker-1, with the taint x.io/window.
@@ -39,16 +39,16 @@ func createForeign(ctx context.Context, manifests ...string) {
 		Expect(yaml.Unmarshal([]byte(text), object)).To(Succeed())
 		kind, plural := object.GroupVersionKind(), strings.ToLower(object.GetKind())+"s"
 		objects = append(objects, object)
-		options.CRDs = append(options.CRDs, &v1.CustomResourceDefinition{
+		options.CRDs = append(options.CRDs, &apiextensionsv1.CustomResourceDefinition{
 			Name: plural + "." + kind.Group,
-			Spec: v1.CustomResourceDefinitionSpec{
+			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
 				Group: kind.Group,
-				Scope: v1.ClusterScoped,
-				Names: v1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
-				Versions: []v1.CustomResourceDefinitionVersion{{
+				Scope: apiextensionsv1.ClusterScoped,
+				Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
+				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
 					Name: kind.Version, Served: true, Storage: true,
-					Schema: &v1.CustomResourceValidation{
-						OpenAPIV3Schema: &v1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+					Schema: &apiextensionsv1.CustomResourceValidation{
+						OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
 					},
 				}},
 			},
