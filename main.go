@@ -30,6 +30,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/gate"
 	"github.com/taintkeeper/taintkeeper/controllers/lease"
 	"github.com/taintkeeper/taintkeeper/controllers/node"
+	"github.com/taintkeeper/taintkeeper/controllers/outdated"
 	"github.com/taintkeeper/taintkeeper/controllers/scrape"
 	"github.com/taintkeeper/taintkeeper/controllers/slots"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
@@ -125,7 +126,7 @@ func wire(ctx context.Context, mgr ctrl.Manager, o options) error {
 	cleaner := &cleanup.Cleaner{View: cluster, Events: events, Home: evictor.Home}
 	writer := &node.Writer{View: cluster, Events: events, Guard: guard, Evictor: evictor, Sweeper: cleaner}
 	cleaner.WriteFailure = func(node string) string { return writer.Failures.Of(node).Message }
-	reporter := &lease.Reporter{View: cluster, Events: events, Guard: guard, Evictor: evictor, Failures: &writer.Failures}
+	reporter := &lease.Reporter{View: cluster, Events: events, Guard: guard, Evictor: evictor, Writer: writer}
 	return errors.Join(
 		evictor.Setup(ctx, mgr),
 		cleaner.Setup(mgr),
@@ -176,12 +177,13 @@ func newManager(o options) (ctrl.Manager, error) {
 		Scheme:                        scheme,
 		Cache:                         cacheOptions(),
 		NewCache:                      follow.NewCache,
+		NewClient:                     outdated.NewClient,
 		Client:                        client.Options{FieldOwner: "taintkeeper"},
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        o.probeAddr,
 		PprofBindAddress:              o.pprofAddr,
 		LeaderElection:                o.leaderElect,
-		LeaderElectionID:              drain.LeaderLease,
+		LeaderElectionID:              v1alpha1.LeaderLease,
 		LeaderElectionNamespace:       o.namespace,
 		LeaderElectionReleaseOnCancel: true,
 	})

@@ -16,6 +16,9 @@ const (
 	WorkLabel = "taintkeeper.io/work"
 )
 
+// LeaderLease names the Lease, in the operator's namespace, that its leader keeps renewing.
+const LeaderLease = "taintkeeper"
+
 // Condition types. Ready, Reconciling and Stalled follow kstatus.
 const (
 	// ConditionReady is true when the cluster is as the object wants it now.

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/controllers/event"
@@ -49,7 +50,7 @@ type Evictor struct {
 	traffic    *traffic
 	changed    wake.Signal
 	progressed wake.Signal
-	// tookOver returns when this replica began to evict.
+	// tookOver returns when this replica began to lead.
 	tookOver func() time.Time
 
 	mu    sync.RWMutex
@@ -66,11 +67,12 @@ func (e *Evictor) Setup(ctx context.Context, mgr ctrl.Manager) error {
 	e.budgets, e.traffic, e.sites = newBudgets(), newTraffic(), map[string]*site{}
 	e.tookOver = sync.OnceValue(time.Now)
 	return errors.Join(
+		mgr.Add(manager.RunnableFunc(func(context.Context) error { e.tookOver(); return nil })),
 		indexAttachments(ctx, mgr),
 		view.Follow(ctx, e.View, &storagev1.VolumeAttachment{}, e.attachmentChanged),
 		view.Follow(ctx, e.View, &policyv1.PodDisruptionBudget{}, e.budgetChanged),
 		ctrl.NewControllerManagedBy(mgr).Named("eviction").WithOptions(wake.UrgentFirst(wake.Workers(workers), e.View.HasNarrowLease)).
-			WatchesRawSource(e.View.NodeSource()).
+			WatchesRawSource(e.View.NodeSource(drain.Watched)).
 			WatchesRawSource(e.changed.Source(0)).
 			Complete(e),
 	)
@@ -149,7 +151,7 @@ func (e *Evictor) gather(s *site, node *ledger.Node, pods []*corev1.Pod) drain.I
 
 // siteFor returns the node's site while it is being emptied, opening and closing it as needed.
 func (e *Evictor) siteFor(name string, node *ledger.Node) *site {
-	s, tookOver := e.site(name), e.tookOver()
+	s := e.site(name)
 	wanted := node != nil && drain.Watched(node)
 	if s != nil && (!wanted || s.uid != node.UID) {
 		s.close()
@@ -160,7 +162,7 @@ func (e *Evictor) siteFor(name string, node *ledger.Node) *site {
 	}
 	if s == nil && wanted {
 		s = openSite(e.lifetime, e.pods, node, func() { e.changed.Send(name) })
-		s.returns.TakeOver(node, tookOver)
+		s.returns.TakeOver(node, e.tookOver())
 		e.mu.Lock()
 		e.sites[name] = s
 		e.mu.Unlock()

@@ -84,17 +84,17 @@ func (k *Keeper) ask(ctx context.Context, gate v1alpha1.Gate) rollout.Gates {
 	defer cancel()
 	value, warnings, _, err := k.api.Query(ctx, gate.Prometheus.Query, time.Time{}, promv1.WithLimit(maxSeries))
 
-	var refusal *promv1.Error
-	var tooLarge *http.MaxBytesError
-	var network *net.OpError
+	refusal, refused := errors.AsType[*promv1.Error](err)
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	network, unreachable := errors.AsType[*net.OpError](err)
 	switch {
-	case errors.As(err, &refusal) && refusal.Type == promv1.ErrBadData:
+	case refused && refusal.Type == promv1.ErrBadData:
 		return verdict(rollout.GatesBroken, "Prometheus refuses its query: %s", refusal.Msg)
-	case errors.As(err, &tooLarge):
+	case tooLarge:
 		return verdict(rollout.GatesClosed, "its query returns more than %d MiB", maxAnswer>>20)
 	case errors.Is(err, context.DeadlineExceeded):
 		return verdict(rollout.GatesClosed, "no answer from Prometheus within %s", k.timeout)
-	case errors.As(err, &network):
+	case unreachable:
 		// Without the port of each attempt, which would have status written again and again.
 		return verdict(rollout.GatesClosed, "no answer from Prometheus: %v", network.Err)
 	case err != nil:

@@ -44,11 +44,11 @@ const (
 
 // Reporter reconciles leases.
 type Reporter struct {
-	View     *view.View
-	Guard    *slots.Guard
-	Evictor  *eviction.Evictor
-	Failures *node.Failures
-	Events   event.Recorders
+	View    *view.View
+	Guard   *slots.Guard
+	Evictor *eviction.Evictor
+	Writer  *node.Writer
+	Events  event.Recorders
 
 	client  client.Client
 	metrics *collector
@@ -74,7 +74,7 @@ func (r *Reporter) Setup(mgr ctrl.Manager) error {
 		})).
 		WatchesRawSource(r.Guard.Judged.Handled(r.named)).
 		WatchesRawSource(r.Evictor.Reported.Handled(r.named)).
-		WatchesRawSource(r.Failures.Changed.Handled(r.named)).
+		WatchesRawSource(r.Writer.Failures.Changed.Handled(r.named)).
 		Complete(r)
 }
 
@@ -88,6 +88,10 @@ func soon(q wake.Queue, leases []*lease.Lease) {
 
 // Reconcile brings one lease's status up to date.
 func (r *Reporter) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	// A status costs the API server more than the node write that it tells of.
+	if err := r.Writer.Backlog.GiveWay(ctx); err != nil {
+		return ctrl.Result{}, err
+	}
 	l, now := r.View.Lease(request.Name), time.Now()
 	if l == nil {
 		r.metrics.recordBlocked(request.Name, nil)
@@ -128,7 +132,7 @@ func (r *Reporter) gather(l *lease.Lease, now time.Time) (leasestatus.Input, boo
 		}
 	}
 	for _, n := range r.View.NodesOf(l) {
-		facts := leasestatus.Node{Node: n, Failure: r.Failures.Of(n.Name), Leases: func() []*lease.Lease { return r.View.LeasesOf(n) }}
+		facts := leasestatus.Node{Node: n, Failure: r.Writer.Failures.Of(n.Name), Leases: func() []*lease.Lease { return r.View.LeasesOf(n) }}
 		if h, _ := n.Ledger.Hold(l.Name); drain.Watches(h) {
 			var reported bool
 			if facts.Report, reported = r.Evictor.Report(n.Name, l.Name); !reported {

@@ -22,16 +22,13 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/hold"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes;nodes/status,verbs=patch
 
-const (
-	// workers bounds the node writes that are in flight, or on their way to watchers. A watcher's buffer holds as many.
-	workers = 20
-	// longestDelay caps a Retry-After, which any admission webhook can set, and which would keep a node closed.
-	longestDelay = time.Minute
-)
+// workers bounds the node writes that are in flight, or on their way to watchers. A watcher's buffer holds as many.
+const workers = 20
 
 // Evictor tells how far the emptying of a node has come.
 type Evictor interface {
@@ -59,6 +56,7 @@ type Writer struct {
 	Events  event.Recorders
 
 	Failures Failures
+	Backlog  wake.Backlog
 
 	client   client.Client
 	live     client.Reader
@@ -76,7 +74,8 @@ func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
 	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
 	w.releases, w.throttled = newReleaseCheck(w.live), cache.NewExpiring()
 	return ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.UrgentFirst(wake.Workers(workers), w.View.HasNarrowLease)).
-		WatchesRawSource(w.View.NodeSource()).
+		WatchesRawSource(w.Backlog.Source()).
+		WatchesRawSource(w.View.NodeSource(func(*ledger.Node) bool { return true })).
 		WatchesRawSource(w.Guard.Granted.Source(0)).
 		WatchesRawSource(w.Evictor.Progressed()).
 		WatchesRawSource(w.Sweeper.FallingDue()).
@@ -107,7 +106,7 @@ func (w *Writer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		}
 	}
 	if seconds, asked := apierrors.SuggestsClientDelay(err); asked && seconds > 0 {
-		delay := min(time.Duration(seconds)*time.Second, longestDelay)
+		delay := when.RetryAfter(seconds)
 		w.throttled.Set(node.Name, time.Now().Add(delay), delay)
 		return ctrl.Result{RequeueAfter: delay}, nil
 	}
@@ -174,6 +173,6 @@ func (w *Writer) writeConditions(ctx context.Context, node *ledger.Node) error {
 
 // refused reports whether a write certainly did not land. After a time-out or a server error it may have.
 func refused(err error) bool {
-	var status apierrors.APIStatus
-	return errors.As(err, &status) && status.Status().Code >= http.StatusBadRequest && status.Status().Code < http.StatusInternalServerError
+	status, answered := errors.AsType[*apierrors.StatusError](err)
+	return answered && status.Status().Code >= http.StatusBadRequest && status.Status().Code < http.StatusInternalServerError
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -52,7 +53,8 @@ func (c releaseCheck) confirm(ctx context.Context, in hold.Input, plan hold.Plan
 }
 
 func (c releaseCheck) compare(ctx context.Context, name string, known *v1alpha1.NodeTaintLease) error {
-	live := &v1alpha1.NodeTaintLease{}
+	live := &metav1.PartialObjectMetadata{}
+	live.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NodeTaintLease"))
 	if err := c.live.Get(ctx, client.ObjectKey{Name: name}, live); err != nil {
 		if client.IgnoreNotFound(err) == nil {
 			return nil

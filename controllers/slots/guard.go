@@ -14,7 +14,6 @@ import (
 	"k8s.io/client-go/metadata"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/controllers/wake"
 	"github.com/taintkeeper/taintkeeper/internal/hold"
@@ -29,8 +28,9 @@ const (
 	everything = "cluster"
 	// restFactor makes the loop rest between passes, so that a storm of changes keeps it busy a fifth of the time at most.
 	restFactor = 4
-	// claimCheck is how often open claims are looked at. The change that settles one may be a mere heartbeat.
-	claimCheck = time.Second
+	// routinePass is how long a change waits that is not pressing. Open claims are looked at as often,
+	// since the change that settles one may be a mere heartbeat.
+	routinePass = time.Second
 )
 
 // Guard holds the current verdicts.
@@ -46,7 +46,9 @@ type Guard struct {
 
 	mu      sync.Mutex
 	rulings map[string]ruling
-	claims  map[string]claim
+	// asking names the leases whose ruling grants or refuses something.
+	asking sets.Set[string]
+	claims map[string]claim
 }
 
 // ruling is a verdict on one generation of a lease.
@@ -73,34 +75,7 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 		return nil, err
 	}
 	g := &Guard{view: v, live: live, claims: map[string]claim{}}
-	soon := func(q wake.Queue) { q.AddAfter(everything, time.Duration(g.rest.Load())) }
-	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").WithOptions(wake.Workers(1)).
-		WatchesRawSource(v.Source(view.Handlers{
-			Node: func(q wake.Queue, before, after *ledger.Node) {
-				if g.foresaw(before, after) {
-					q.AddAfter(everything, claimCheck)
-				} else {
-					soon(q)
-				}
-			},
-			Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { soon(q) },
-			Lease: func(q wake.Queue, before, after *lease.Lease) {
-				if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
-					soon(q)
-				}
-			},
-		})).
-		Complete(g)
-}
-
-// foresaw reports whether a change to a node is the write of a grant, which the verdicts have counted already.
-func (g *Guard) foresaw(before, after *ledger.Node) bool {
-	if before == nil || after == nil || len(after.Ledger.Holds) != len(before.Ledger.Holds)+1 {
-		return false
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.claims[after.Name].resourceVersion == before.ResourceVersion
+	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").WithOptions(wake.Workers(1)).WatchesRawSource(v.Source(g.handlers())).Complete(g)
 }
 
 // Reconcile judges every lease afresh.
@@ -132,7 +107,7 @@ func (g *Guard) judge() (next time.Time) {
 	}
 	g.publish(cluster.Leases, limit.Decide(cluster, now))
 	if len(g.claims) > 0 {
-		next = when.Sooner(next, now.Add(claimCheck))
+		next = when.Sooner(next, now.Add(routinePass))
 	}
 	g.rest.Store(int64(restFactor * time.Since(now)))
 	return next
@@ -151,13 +126,16 @@ func (g *Guard) openClaims() map[string][]*lease.Lease {
 }
 
 func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict) {
-	rulings := make(map[string]ruling, len(verdicts))
+	rulings, asking := make(map[string]ruling, len(verdicts)), sets.New[string]()
 	for _, l := range leases {
 		verdict, judged := verdicts[l.Name]
 		if !judged {
 			continue
 		}
 		rulings[l.Name] = ruling{Verdict: verdict, lease: l}
+		if len(verdict.Granted) > 0 || !verdict.Passed() {
+			asking.Insert(l.Name)
+		}
 		old := g.rulings[l.Name]
 		for node, ground := range verdict.Granted {
 			if !old.concerns(l) || old.Granted[node] != ground {
@@ -168,7 +146,7 @@ func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict
 			g.Judged.Send(l.Name)
 		}
 	}
-	g.rulings = rulings
+	g.rulings, g.asking = rulings, asking
 }
 
 // Verdict returns the verdict on the lease as it now stands, or nil if there is none yet.

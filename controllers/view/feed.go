@@ -64,7 +64,7 @@ func (v *View) Ready(*http.Request) error {
 
 // Observe shows a node that was just written or read live, without waiting for the watch, and returns it parsed.
 func (v *View) Observe(live *corev1.Node) *ledger.Node {
-	node := ledger.Read(nodes.Trim(live))
+	node := v.Node(live.Name).Reread(nodes.Trim(live))
 	v.change(func() func(subscriber) {
 		old := v.nodes[node.Name]
 		if old == nil || old.UID != node.UID || !Newer(node, old) {
@@ -80,7 +80,7 @@ func (v *View) watchedNode(before, object *corev1.Node) {
 	name := cmp.Or(object, before).Name
 	var node *ledger.Node
 	if object != nil {
-		node = ledger.Read(object)
+		node = v.Node(name).Reread(object)
 	}
 	v.change(func() func(subscriber) {
 		if v.ahead[name] != nil && node != nil && Newer(v.nodes[name], node) {
@@ -107,7 +107,7 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 		v.nodes[name] = node
 		v.indexNode(node, index.add)
 	}
-	if sameNode(old, node) {
+	if SameNode(old, node) {
 		return nil
 	}
 	return func(s subscriber) { s.node(old, node) }
@@ -127,8 +127,8 @@ func (v *View) indexNode(node *ledger.Node, edit func(x index, key, node string)
 	}
 }
 
-// sameNode reports whether nothing but the resourceVersion differs, as after a kubelet's heartbeat.
-func sameNode(a, b *ledger.Node) bool {
+// SameNode reports whether nothing but the resourceVersion differs, as after a kubelet's heartbeat.
+func SameNode(a, b *ledger.Node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}

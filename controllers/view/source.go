@@ -31,21 +31,23 @@ func (v *View) Source(handlers Handlers) source.SyncingSource {
 }
 
 // NodeSource feeds a controller that is keyed by node: with each node that changes, and the nodes of each lease that is edited.
-func (v *View) NodeSource() source.SyncingSource {
-	return v.Source(Handlers{
-		Node: func(q wake.Queue, before, after *ledger.Node) {
-			for _, node := range Present(before, after) {
+// It leaves out those that do not concern the controller, before or after the change.
+func (v *View) NodeSource(concerns func(*ledger.Node) bool) source.SyncingSource {
+	add := func(q wake.Queue, nodes []*ledger.Node) {
+		for _, node := range nodes {
+			if concerns(node) {
 				q.Add(node.Name)
 			}
-		},
+		}
+	}
+	return v.Source(Handlers{
+		Node: func(q wake.Queue, before, after *ledger.Node) { add(q, Present(before, after)) },
 		Lease: func(q wake.Queue, before, after *lease.Lease) {
 			if !Edited(before, after) {
 				return
 			}
 			for _, l := range Present(before, after) {
-				for _, node := range v.NodesOf(l) {
-					q.Add(node.Name)
-				}
+				add(q, v.NodesOf(l))
 			}
 		},
 	})

@@ -26,6 +26,13 @@ func (v *View) watchedWindow(before, object *v1alpha1.MaintenanceWindow) {
 	})
 }
 
+// WindowPaused reports whether the named window, or the whole cluster, is paused.
+func (v *View) WindowPaused(name string) bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.policy.Paused() || (v.windows[name] != nil && v.windows[name].Paused)
+}
+
 // putUnderWindow has a lease that a window made obey that window, be it there or deleted.
 func (v *View) putUnderWindow(l *lease.Lease) {
 	name, labelled := l.Labels[v1alpha1.WindowLabel]

@@ -94,7 +94,7 @@ func (r *Roller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		r.gates.Refresh(r.lifetime, in.Name)
 	}
 
-	// Beginnings go first, since they rest on the whole cluster, and a step only on its lease and its node.
+	// Beginnings go first, since they rest on the whole cluster, and so go stale soonest.
 	notBegun := r.begin(ctx, in, plan)
 	err = errors.Join(r.carryOut(ctx, in, plan), notBegun)
 	if errors.Is(err, errOutdated) {

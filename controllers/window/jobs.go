@@ -103,6 +103,9 @@ func (r *Roller) startJob(ctx context.Context, in rollout.Input, step rollout.St
 			return err
 		}
 	}
+	if r.View.WindowPaused(in.Name) {
+		return errOutdated
+	}
 	job := step.Next.NewJob(lease, in.Jobs.Templates[step.Next.Work.CronJobName])
 	if err := r.client.Create(ctx, job); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("creating the Job for %s: %w", step.Turn.Node, err)

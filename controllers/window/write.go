@@ -13,6 +13,7 @@ import (
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/outdated"
+	"github.com/taintkeeper/taintkeeper/controllers/view"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
@@ -82,7 +83,7 @@ func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Pl
 // takeStep makes a step's writes in order. Each names the version that was judged, so a stale pass changes nothing.
 func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.Step) error {
 	node := in.Nodes[step.Turn.Node]
-	if r.journal.awaits(step.Turn.Lease.Name) || (aged(in) && node != nil && r.View.Node(node.Name) != node.Node) {
+	if r.journal.awaits(step.Turn.Lease.Name) || (aged(in) && node != nil && !view.SameNode(r.View.Node(node.Name), node.Node)) {
 		return errOutdated
 	}
 	if step.Record != nil {

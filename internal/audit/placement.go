@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/taintkeeper/taintkeeper/internal/phrase"
 	"github.com/taintkeeper/taintkeeper/internal/placement"
 	"github.com/taintkeeper/taintkeeper/internal/wellknown"
 )
@@ -93,18 +94,9 @@ func barriers(groups []placement.Group, pod *corev1.Pod) map[corev1.Taint]int {
 
 // describeCounts names the first few taints, each with its number of nodes.
 func describeCounts(counts map[corev1.Taint]int) string {
-	const named = 3
 	var parts []string
-	for i, t := range slices.SortedFunc(maps.Keys(counts), compareTaints) {
-		if i == named {
-			parts = append(parts, fmt.Sprintf("and %d more", len(counts)-named))
-			break
-		}
-		unit := "nodes"
-		if counts[t] == 1 {
-			unit = "node"
-		}
-		parts = append(parts, fmt.Sprintf("%s (%d %s)", t.ToString(), counts[t], unit))
+	for _, t := range slices.SortedFunc(maps.Keys(counts), compareTaints) {
+		parts = append(parts, fmt.Sprintf("%s (%s)", t.ToString(), phrase.Count(counts[t], "node")))
 	}
-	return strings.Join(parts, ", ")
+	return phrase.Some(parts, 3)
 }

@@ -9,6 +9,8 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 )
 
 // Budget is what a drain needs to know of a PodDisruptionBudget. The API server has the last word on an eviction;
@@ -69,7 +71,7 @@ func (bs Budgets) Allow(pod *corev1.Pod) bool {
 		return false
 	}
 	b := bs[0]
-	goesForFree := !isReady(pod) && (b.allowsUnready || (b.mustStay > 0 && b.healthy >= b.mustStay))
+	goesForFree := !podkind.Ready(pod) && (b.allowsUnready || (b.mustStay > 0 && b.healthy >= b.mustStay))
 	return goesForFree || (b.observed && b.allowed > 0)
 }
 
@@ -80,5 +82,5 @@ func (bs Budgets) State(pod *corev1.Pod) string {
 		versions[i] = b.version
 	}
 	slices.Sort(versions)
-	return fmt.Sprint(pod.Status.Phase, isReady(pod), versions)
+	return fmt.Sprint(pod.Status.Phase, podkind.Ready(pod), versions)
 }

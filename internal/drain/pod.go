@@ -65,21 +65,10 @@ func Workload(pod *corev1.Pod) string {
 
 func nameOf(object metav1.Object) string { return object.GetNamespace() + "/" + object.GetName() }
 
-func trueCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) *corev1.PodCondition {
-	for i, condition := range pod.Status.Conditions {
-		if condition.Type == conditionType && condition.Status == corev1.ConditionTrue {
-			return &pod.Status.Conditions[i]
-		}
-	}
-	return nil
-}
-
-func isReady(pod *corev1.Pod) bool { return trueCondition(pod, corev1.PodReady) != nil }
-
 // arrival returns a time by which the pod was certainly on its node. The API drops fractions of a second.
 func arrival(pod *corev1.Pod) time.Time {
 	recorded := pod.CreationTimestamp.Time
-	if scheduled := trueCondition(pod, corev1.PodScheduled); scheduled != nil {
+	if scheduled := podkind.TrueCondition(pod, corev1.PodScheduled); scheduled != nil {
 		recorded = when.Later(recorded, scheduled.LastTransitionTime.Time)
 	}
 	return recorded.Add(time.Second)
@@ -122,7 +111,7 @@ func TrimPod(pod *corev1.Pod) *corev1.Pod {
 		}
 	}
 	for _, conditionType := range []corev1.PodConditionType{corev1.PodScheduled, corev1.PodReady} {
-		if condition := trueCondition(pod, conditionType); condition != nil {
+		if condition := podkind.TrueCondition(pod, conditionType); condition != nil {
 			trimmed.Status.Conditions = append(trimmed.Status.Conditions, *condition)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
+	"github.com/taintkeeper/taintkeeper/internal/when"
 )
 
 const (
@@ -48,7 +49,7 @@ func (r Refusal) Refused(removal Removal, err error, now time.Time) Refusal {
 	}
 	wait = min(wait<<min(next.count, 6), longestRetry)
 	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
-		wait = max(wait, min(time.Duration(seconds)*time.Second, longestRetry))
+		wait = max(wait, when.RetryAfter(seconds))
 		next.bindsDelete = next.bindsDelete || !next.byBudget()
 	}
 	next.RetryAt = now.Add(wait)

@@ -215,6 +215,15 @@ func Read(node *corev1.Node) *Node {
 	return &Node{Node: node, Ledger: l, Unreadable: err}
 }
 
+// Reread is Read for another version of the node, and decodes no ledger that n has decoded. n may be nil.
+func (n *Node) Reread(node *corev1.Node) *Node {
+	text := node.Annotations[v1alpha1.LedgerAnnotation]
+	if n == nil || text == "" || text != n.Annotations[v1alpha1.LedgerAnnotation] {
+		return Read(node)
+	}
+	return &Node{Node: node, Ledger: n.Ledger, Unreadable: n.Unreadable}
+}
+
 // LeftAlone says why a node with an unreadable ledger is not changed, and what to do about it.
 func (n *Node) LeftAlone() string {
 	remedy := "it is repaired, or removed with the taints and cordon that it stood for"

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
@@ -32,6 +33,18 @@ func TestAVersion1LedgerIsReadWhole(t *testing.T) {
 	g.Expect(hold.Until).To(Equal(time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)))
 	g.Expect(hold.Occupies()).To(BeTrue())
 	g.Expect(hold.Claims).To(ConsistOf(HaveField("Enforced", true)))
+}
+
+func TestRereadingGivesWhatReadingGives(t *testing.T) {
+	versions := []*corev1.Node{fixture.Node("worker")}
+	for _, text := range []string{"", "{", `{"version":1,"cordon":"Ours"}`, stored(t)} {
+		versions = append(versions, fixture.Node("worker", fixture.NodeAnnotation(v1alpha1.LedgerAnnotation, text)))
+	}
+	for _, before := range versions {
+		for _, after := range versions {
+			NewWithT(t).Expect(ledger.Read(before).Reread(after)).To(Equal(ledger.Read(after)))
+		}
+	}
 }
 
 func TestNobodyIsToldToRemoveANewerLedger(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/taintkeeper/taintkeeper/internal/drain"
+	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 )
 
 // quietChecks is how many checks in a row may find no sign of life. It leaves a new leader time to take over.
@@ -32,7 +32,7 @@ func (p *pulse) check(ctx context.Context) error {
 	read, cancel := context.WithTimeout(ctx, max(a.operatorTimeout, 5*time.Second))
 	defer cancel()
 	leader := &coordinationv1.Lease{}
-	err := a.client.Get(read, client.ObjectKey{Namespace: a.home.Namespace, Name: drain.LeaderLease}, leader)
+	err := a.client.Get(read, client.ObjectKey{Namespace: a.home.Namespace, Name: v1alpha1.LeaderLease}, leader)
 	if renewed := leader.Spec.RenewTime; renewed != nil && !renewed.Time.Equal(p.renewed) {
 		p.renewed, p.missed = renewed.Time, 0
 		return nil

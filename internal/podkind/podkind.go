@@ -22,3 +22,16 @@ func Mirror(pod *corev1.Pod) bool {
 func Finished(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
+
+// Ready reports whether the pod serves.
+func Ready(pod *corev1.Pod) bool { return TrueCondition(pod, corev1.PodReady) != nil }
+
+// TrueCondition returns the pod's condition of that type if it is true, or nil.
+func TrueCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) *corev1.PodCondition {
+	for i, condition := range pod.Status.Conditions {
+		if condition.Type == conditionType && condition.Status == corev1.ConditionTrue {
+			return &pod.Status.Conditions[i]
+		}
+	}
+	return nil
+}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"github.com/taintkeeper/taintkeeper/internal/podkind"
 	"github.com/taintkeeper/taintkeeper/internal/taint"
 )
 
@@ -42,10 +43,7 @@ func DaemonsOf(node *corev1.Node, all []*appsv1.DaemonSet) []*appsv1.DaemonSet {
 func MissingDaemons(expected []*appsv1.DaemonSet, pods []*corev1.Pod) []string {
 	served := sets.New[types.UID]()
 	for _, pod := range pods {
-		ready := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-		})
-		if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && ready && pod.DeletionTimestamp == nil {
+		if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && podkind.Ready(pod) && pod.DeletionTimestamp == nil {
 			served.Insert(owner.UID)
 		}
 	}

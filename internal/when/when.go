@@ -1,4 +1,4 @@
-// Package when chooses between two times. Either may be zero, for none, and the other is then chosen.
+// Package when works out when to look again. Of two times, either may be zero, for none, and the other is then chosen.
 package when
 
 import "time"
@@ -18,3 +18,7 @@ func Later(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// RetryAfter returns the delay that a server has asked for, up to a minute. Any admission webhook can set it,
+// and might otherwise keep a node closed for days.
+func RetryAfter(seconds int) time.Duration { return time.Duration(min(seconds, 60)) * time.Second }

@@ -1,6 +1,7 @@
 package window_test
 
 import (
+	"net/http"
 	"slices"
 	"time"
 
@@ -111,6 +112,21 @@ var _ = Describe("A roll", func() {
 		Consistently(began).WithTimeout(6 * time.Second).Should(BeNumerically("<=", 24))
 	})
 
+	It("waits as long as a 429 asks, and then decides again before it begins the node", func(ctx SpecContext) {
+		all, start := env.CreateNodes(ctx, "worker", 1), time.Now()
+		asked := func() cluster.Requests {
+			return env.Operator.Proxy.Requests().Since(start).Of("create", "nodetaintleases")
+		}
+		unthrottle := env.Operator.Proxy.On("create", "nodetaintleases", cluster.Throttle(2))
+		w := open(ctx, "patch", all, v1alpha1.DoneManual)
+		Eventually(asked).Should(HaveLen(2))
+		Expect(asked()[1].Time).To(BeTemporally(">=", asked()[0].Time.Add(2*time.Second)))
+		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.WindowPaused(true))).To(Succeed())
+		Eventually(asked).Should(HaveEach(HaveField("Code", http.StatusTooManyRequests)))
+		unthrottle()
+		Consistently(asked).WithTimeout(4 * time.Second).Should(HaveLen(2))
+	})
+
 	It("reports the run while it is still beginning a large batch", func(ctx SpecContext) {
 		many := env.CreateNodes(ctx, "many", 80)
 		env.Operator.Proxy.On("create", "nodetaintleases", cluster.Action{Delay: 1500 * time.Millisecond})
@@ -131,6 +147,21 @@ var _ = Describe("A roll", func() {
 		Entry("of the leases", "list", "nodetaintleases"),
 		Entry("of the node", "get", "nodes"),
 	)
+
+	It("releases a node that posts its status, while slow reads keep the next from being begun", func(ctx SpecContext) {
+		pool := fixture.NodeLabel("pool", "all")
+		env.CreateNodes(ctx, "worker", 2, pool)
+		w := open(ctx, "patch", nil, v1alpha1.DoneManual, fixture.Over("pool", "all"))
+		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
+		env.Operator.Proxy.On("list", "nodetaintleases", cluster.Action{Delay: 2500 * time.Millisecond})
+		env.ExpectQuiet(ctx, time.Second)
+		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.AtATime("2"))).To(Succeed())
+		finish(ctx, w, "worker-1")
+		Eventually(ctx, func() (*corev1.Node, error) {
+			node := &corev1.Node{Name: "worker-1"}
+			return node, fixture.EditStatus(ctx, env.Client, node, func() { node.Status.NodeInfo.KernelVersion += "+" })
+		}).WithTimeout(time.Minute).ShouldNot(Satisfy(held))
+	})
 
 	It("begins nodes no faster than its watch shows their leases", func(ctx SpecContext) {
 		many, start := env.CreateNodes(ctx, "many", 24), time.Now()

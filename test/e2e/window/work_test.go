@@ -169,6 +169,22 @@ var _ = Describe("The work on a node", func() {
 		await(ctx, w, saying("to succeed"))
 	})
 
+	It("starts no Job after a pause that came while the step was being written", func(ctx SpecContext) {
+		env.Create(ctx, fixture.CronJob(cluster.WorkNamespace, "slow", fixture.KeepsRunning()))
+		all, start := env.CreateNodes(ctx, "worker", 1), time.Now()
+		paused := make(chan struct{})
+		env.Operator.Proxy.On("patch", "nodetaintleases", cluster.Action{After: func() { <-paused }})
+		w := open(ctx, "patch", all, v1alpha1.DoneJobSucceeded, fixture.Running("slow"))
+		Eventually(ctx, leases).Should(ConsistOf(HaveField("Annotations", HaveKeyWithValue(v1alpha1.TurnAnnotation, ContainSubstring("Working")))))
+		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.WindowPaused(true))).To(Succeed())
+		time.AfterFunc(time.Second, func() { close(paused) })
+		await(ctx, w, saying("paused"))
+		Expect(env.Operator.Proxy.Requests().Since(start).Of("create", "jobs")).To(BeEmpty())
+
+		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.WindowPaused(false))).To(Succeed())
+		Eventually(ctx, jobs).Should(HaveLen(1))
+	})
+
 	It("says so when it has no right to the work namespace, while other windows roll", func(ctx SpecContext) {
 		env.AllowDenied(func(r cluster.Request) bool { return r.Group == "batch" })
 		env.Operator.Options.Args = append(env.Operator.Options.Args, "--work-namespace=absent")
