@@ -44,7 +44,7 @@ func health(in Input, s survey, now time.Time) condition.Health {
 func overdueMessage(in Input, s survey) string {
 	message := fmt.Sprintf("the lease ended at %s and still holds %s; renew it, or delete it to release",
 		format(in.Lease.End), phrase.Count(s.nodes.Held, "node"))
-	if in.Verdict != nil && !in.Verdict.Passed() {
+	if s.cameBack > 0 && in.Verdict != nil && !in.Verdict.Passed() {
 		message += ". A node that has come back is not drained yet: " + in.Verdict.Refusal.Message
 	}
 	return message

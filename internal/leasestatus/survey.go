@@ -22,6 +22,8 @@ type survey struct {
 	pods  v1alpha1.LeasePodCounts
 	// unsettled counts the nodes that are not yet written as the lease wants them, and exempt those freed from it.
 	unsettled, exempt int
+	// cameBack counts the nodes that were taken while down, and now need a slot to be drained.
+	cameBack int
 	// lacking counts the named nodes that are missing or exempt. Whoever waits for Drained means those too.
 	lacking           int
 	blockers, staying []v1alpha1.Blocker
@@ -60,6 +62,9 @@ func (s *survey) add(l *lease.Lease, node Node, now time.Time) {
 		s.nodes.Held++
 		s.end = when.Sooner(s.end, l.EndOn(h.Until))
 		s.addDrain(h, node.Report)
+		if h.WasDown && hold.NeedsGrant(l, node.Node) {
+			s.cameBack++
+		}
 	}
 	wanted := covered && l.Keeps(now) && (held || !l.Expired(now))
 	if wanted != held || (held && !satisfies(node.Node, h, l)) {

@@ -75,13 +75,15 @@ type request struct {
 	wanted []*ledger.Node
 	// held counts the nodes for which it needs no grant, and occupying those of them that use a slot.
 	held, occupying int
-	// recovered are the nodes that it took while they were down, and that have come back. It asks to drain resumed of them.
+	// recovered are the nodes that it took while they were down, and that have come back. Resumed are those that it asks to drain.
 	recovered, resumed []*ledger.Node
+	// controlPlane names the control-plane nodes that it will keep out of service until it ends.
+	controlPlane []string
 }
 
 // resumption is the part of the request that closes no more nodes.
 func (r *request) resumption() *request {
-	return &request{Lease: r.Lease, wanted: r.resumed, held: r.held, occupying: r.occupying}
+	return &request{Lease: r.Lease, wanted: r.resumed, held: r.held, occupying: r.occupying, controlPlane: r.controlPlane}
 }
 
 // rank orders the leases for serving.
@@ -94,8 +96,8 @@ func (r *request) rank() int {
 
 // Decide returns a verdict, by name, for each lease that it Judges.
 //
-// A lease that has begun is served first, then the others by age. So the answer is the same whether or not
-// the operator died halfway through writing a grant.
+// Nodes that have come back are served before new ones. Each time, a lease that has begun goes first, then the others by age.
+// So the answer is the same whether or not the operator died halfway through writing a grant.
 func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	requests := gather(cluster, now)
 	if len(requests) == 0 {
@@ -187,6 +189,9 @@ func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, no
 		return
 	}
 	own, _ := node.Ledger.Hold(r.Name)
+	if own.TakesOut() && !own.Permanent() && nodes.ControlPlane(node.Node) && !nodes.Down(node.Node) {
+		r.controlPlane = append(r.controlPlane, node.Name)
+	}
 	if !hold.NeedsGrant(r.Lease, node) {
 		r.held++
 		if own.Occupies() {

@@ -154,6 +154,16 @@ func cameBack(g *WithT, node *corev1.Node, l *lease.Lease) *ledger.Node {
 	return taken
 }
 
+func TestALeaseDoesNotWaitForAControlPlaneNodeThatItHoldsItself(t *testing.T) {
+	g := NewWithT(t)
+	l := parse(fixture.Lease("l", fixture.ForNodes("cp-1", "cp-2"), fixture.Tainting("a:NoExecute"), fixture.MaxNodes("2")))
+	for how, take := range map[string]func(*WithT, *corev1.Node, *lease.Lease) *ledger.Node{"held": held, "come back": cameBack} {
+		all := []*ledger.Node{take(g, fixture.Node("cp-1", fixture.ControlPlane()), l), ledger.Read(fixture.Node("cp-2", fixture.ControlPlane()))}
+		refusal := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon)["l"].Refusal
+		g.Expect(refusal.Message).To(HavePrefix("the lease wants 2 control-plane nodes"), how)
+	}
+}
+
 func TestANodeThatComesBackUnderAHoldCountsAgainstTheLimits(t *testing.T) {
 	for name, c := range map[string]struct{ kind, since fixture.LeaseOption }{
 		"cordoned, before its ledger says so": {fixture.Cordoning(), fixture.Cordoning()},

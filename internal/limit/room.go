@@ -130,7 +130,7 @@ func (r *room) judge(request *request) condition.Health {
 			"the selector would close every open node of the cluster; narrow it, or set maxNodes to confirm")
 	}
 	if request.Disruptive() {
-		controlPlane = r.judgeControlPlane(c)
+		controlPlane = r.judgeControlPlane(request, c)
 	}
 	return cmp.Or(size, controlPlane)
 }
@@ -159,14 +159,17 @@ func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	return condition.Reconciling(ReasonBlastRadius, fmt.Sprintf("waiting for room for %d more: %s", max(c.slots, 1), rule))
 }
 
-func (r *room) judgeControlPlane(c cost) condition.Health {
+func (r *room) judgeControlPlane(request *request, c cost) condition.Health {
 	others := slices.DeleteFunc(slices.Clone(r.controlPlaneOut), func(name string) bool { return slices.Contains(c.controlPlane, name) })
+	// Waiting for a node that the lease itself holds would never end.
+	total := sets.New(others...).Intersection(sets.New(request.controlPlane...)).Len() + len(c.controlPlane)
 	switch {
-	case len(c.controlPlane) > 1:
+	case len(c.controlPlane) == 0:
+	case total > 1:
 		return condition.Stalled(ReasonControlPlane, fmt.Sprintf(
 			"the lease wants %d control-plane nodes, but only one may be held at a time; select one, or use a MaintenanceWindow",
-			len(c.controlPlane)))
-	case len(c.controlPlane) == 1 && len(others) > 0:
+			total))
+	case len(others) > 0:
 		return condition.Reconciling(ReasonControlPlane, fmt.Sprintf(
 			"waiting for control-plane node %s, which is held or down: only one may be out at a time", slices.Min(others)))
 	}
