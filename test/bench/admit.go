@@ -19,46 +19,50 @@ const (
 	admitPolicies = 200
 	// admitWarmUp pods open connections and fill caches, and are not counted.
 	admitWarmUp = 20
+	ownTeam     = "team-0"
 )
 
 // runAdmit times the creation of 1,000 pods, one after another, in the namespace of one of 200 pools,
 // and before that on the same cluster with no webhook.
 func runAdmit(ctx context.Context, b *bench) error {
-	turn := func(label string, options ...fixture.PoolOption) contender {
+	turn := func(as role, label string, enact enacter) contender {
 		turn := admitTurn{
-			samples: b.size(1000), options: options,
+			samples: b.size(1000), enact: enact,
 			bareP50:  b.row(label+": p50 with no webhook", milliseconds),
 			bareP99:  b.row(label+": p99 with no webhook", milliseconds),
-			addedP50: b.row(label+": added at p50", milliseconds).atMost(0.002),
-			addedP99: b.row(label+": added at p99", milliseconds).atMost(0.010).over(0, b.size(1000)),
+			addedP50: b.row(label+": added at p50", milliseconds),
+			addedP99: b.row(label+": added at p99", milliseconds),
 		}
-		return contender{ours, turn.run}
+		if as == ours {
+			turn.addedP50.atMost(0.002)
+			turn.addedP99.atMost(0.010).over(0, turn.samples)
+		}
+		return contender{as, turn.run}
 	}
-	return b.compare(ctx, turn("200 pools"), turn("200 exclusive pools", fixture.Excluding(v1alpha1.ExclusiveDeny)))
+	return b.compare(ctx,
+		turn(floor, "floor", blindWebhook(false)),
+		turn(ours, "200 pools", pools()),
+		turn(floor, "floor, exclusive", blindWebhook(true)),
+		turn(ours, "200 exclusive pools", pools(fixture.Excluding(v1alpha1.ExclusiveDeny))))
 }
+
+// An enacter has pods given their pool from the time that it returns.
+type enacter func(context.Context, *trial) error
 
 type admitTurn struct {
 	samples                              int
-	options                              []fixture.PoolOption
+	enact                                enacter
 	bareP50, bareP99, addedP50, addedP99 *row
 }
 
 func (turn admitTurn) run(ctx context.Context, t *trial) error {
-	addresses, err := cluster.FreeAddresses(1)
-	if err != nil {
-		return err
-	}
-	t.operator.Options.Args = append(t.operator.Options.Args, "--webhook-url=https://"+addresses[0])
-	if err := t.restartOperator(ctx); err != nil {
-		return err
-	}
 	members := fixture.Namespace(namespace)
-	members.Labels = fixture.Team("team-0")
+	members.Labels = fixture.Team(ownTeam)
 	if err := t.create(ctx, members); err != nil {
 		return err
 	}
 	var bare []float64
-	err = t.measure(ctx, turn.bareP99, func() (_ float64, err error) {
+	err := t.measure(ctx, turn.bareP99, func() (_ float64, err error) {
 		if bare, err = turn.createPods(ctx, t, "bare", ""); err != nil {
 			return 0, err
 		}
@@ -68,11 +72,11 @@ func (turn admitTurn) run(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	if err := turn.enactPolicies(ctx, t); err != nil {
+	if err := turn.enact(ctx, t); err != nil {
 		return err
 	}
 	return t.measure(ctx, turn.addedP99, func() (float64, error) {
-		took, err := turn.createPods(ctx, t, "member", "team-0")
+		took, err := turn.createPods(ctx, t, "member", ownTeam)
 		if err != nil {
 			return 0, err
 		}
@@ -81,13 +85,27 @@ func (turn admitTurn) run(ctx context.Context, t *trial) error {
 	})
 }
 
-func (turn admitTurn) enactPolicies(ctx context.Context, t *trial) error {
+func pools(options ...fixture.PoolOption) enacter {
+	return func(ctx context.Context, t *trial) error {
+		addresses, err := cluster.FreeAddresses(1)
+		if err != nil {
+			return err
+		}
+		t.operator.Options.Args = append(t.operator.Options.Args, "--webhook-url=https://"+addresses[0])
+		if err := t.restartOperator(ctx); err != nil {
+			return err
+		}
+		return enactPolicies(ctx, t, options)
+	}
+}
+
+func enactPolicies(ctx context.Context, t *trial, options []fixture.PoolOption) error {
 	policies := make([]*v1alpha1.TolerationPolicy, admitPolicies)
 	for i := range policies {
 		team := fmt.Sprint("team-", i)
 		policies[i] = fixture.TolerationPolicy(team, team, append([]fixture.PoolOption{
 			fixture.Granting("dedicated=" + team + ":NoSchedule"), fixture.Placing(v1alpha1.PlacementRequired, poolLabel, team),
-		}, turn.options...)...)
+		}, options...)...)
 	}
 	if err := t.create(ctx, fixture.Objects(policies)...); err != nil {
 		return err
