@@ -41,6 +41,7 @@ var workloads = []workload{
 	{name: "large", run: largeCluster{nodes: 1000, emptied: 1, limitMiB: 64}.run},
 	{name: "largest", onRequest: true, run: largeCluster{nodes: 5000, emptied: 50, limitMiB: 128, startSeconds: 5}.run},
 	{name: "many-leases", onRequest: true, run: manyLeases.run},
+	{name: "found-leases", onRequest: true, run: foundLeases.run},
 	{name: "busy-nodes", onRequest: true, run: busyNodes.run},
 	{name: "one-budget", onRequest: true, run: oneBudget.run},
 	{name: "tight-budget", onRequest: true, run: tightBudget.run},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,8 +23,9 @@ type shape struct {
 type shapeJob func(ctx context.Context, t *trial, r *row, n int) error
 
 var (
-	manyLeases = shape{size: 5000, label: "%d leases of one node", floor: leaseEachNode(true), ours: leaseEachNode(false)}
-	busyNodes  = shape{
+	manyLeases  = shape{size: 5000, label: "%d leases of one node", floor: leaseEachNode(true), ours: leaseEachNode(false)}
+	foundLeases = shape{size: 5000, label: "%d leases found at the start", ours: findLeases}
+	busyNodes   = shape{
 		size: 1000, label: "%d nodes that post status",
 		stock: taintBusyNodes(kubectlTainter), floor: taintBusyNodes(floorTainter), ours: taintBusyNodes(leaseTainter),
 	}
@@ -77,7 +79,7 @@ func leaseEachNode(byHand bool) shapeJob {
 			return err
 		}
 		lease := func(ctx context.Context, node string) error {
-			err := t.Client.Create(ctx, fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(noSchedule), fixture.MaxNodes("1")))
+			err := t.leaseNode(ctx, node)
 			if err != nil || !byHand {
 				return err
 			}
@@ -87,6 +89,24 @@ func leaseEachNode(byHand bool) shapeJob {
 			func() error { return fixture.Each(ctx, nodes, lease) },
 			func() (time.Time, error) { return awaitTainted(ctx, history, noSchedule, n) })
 	}
+}
+
+// findLeases starts the operator on a lease for each of n nodes. Unlike in leaseEachNode, every write that it times is the operator's.
+func findLeases(ctx context.Context, t *trial, r *row, n int) error {
+	nodes, history, err := t.recordedWorkers(ctx, n)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(t.operator.Stop(ctx), fixture.Each(ctx, nodes, t.leaseNode)); err != nil {
+		return err
+	}
+	return t.time(ctx, r.over(n, 0),
+		func() error { return t.operator.Start(ctx) },
+		func() (time.Time, error) { return awaitTainted(ctx, history, noSchedule, n) })
+}
+
+func (t *trial) leaseNode(ctx context.Context, node string) error {
+	return t.Client.Create(ctx, fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(noSchedule), fixture.MaxNodes("1")))
 }
 
 // taintBusyNodes taints n nodes that each post their status every five seconds.
