@@ -100,14 +100,18 @@ func (r *request) rank() int {
 // So the answer is the same whether or not the operator died halfway through writing a grant.
 func Decide(cluster Cluster, now time.Time) map[string]Verdict {
 	requests := gather(cluster, now)
-	if len(requests) == 0 {
-		return nil
+	verdicts := make(map[string]Verdict, len(requests))
+	for _, r := range requests {
+		verdicts[r.Name] = Verdict{}
+	}
+	// Most leases have all their nodes, and so have passed.
+	if requests = slices.DeleteFunc(requests, func(r *request) bool { return len(r.wanted)+len(r.recovered) == 0 }); len(requests) == 0 {
+		return verdicts
 	}
 	slices.SortFunc(requests, func(a, b *request) int {
 		return cmp.Or(a.rank()-b.rank(), lease.CompareAge(a.Lease, b.Lease))
 	})
 	room := measure(cluster, requests)
-	verdicts := make(map[string]Verdict, len(requests))
 	// Nodes that have come back are counted as their leases are served, or each of two would wait for the other.
 	// All of them are counted before any lease closes another.
 	for _, r := range requests {

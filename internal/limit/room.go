@@ -29,7 +29,9 @@ type room struct {
 	size           int
 	maxUnavailable *v1alpha1.NodeCount
 	occupied       sets.Set[string]
-	open           sets.Set[string]
+	// open counts the nodes that take pods, less those in closing: the ones that have been granted to a lease that will close them.
+	open    int
+	closing sets.Set[string]
 	// controlPlaneOut names the control-plane nodes that are held or down.
 	controlPlaneOut []string
 }
@@ -40,7 +42,7 @@ func measure(cluster Cluster, requests []*request) *room {
 		size:           len(cluster.Nodes),
 		maxUnavailable: v1alpha1.NewNodeCount(defaultMaxUnavailable),
 		occupied:       sets.New[string](),
-		open:           make(sets.Set[string], len(cluster.Nodes)),
+		closing:        sets.New[string](),
 	}
 	if cluster.Policy != nil {
 		r.maxUnavailable = cmp.Or(cluster.Policy.Spec.MaxUnavailable, r.maxUnavailable)
@@ -51,14 +53,14 @@ func measure(cluster Cluster, requests []*request) *room {
 	}
 	for _, node := range cluster.Nodes {
 		if nodes.Open(node.Node) {
-			r.open.Insert(node.Name)
+			r.open++
 		}
 		if nodes.ControlPlane(node.Node) && nodes.Down(node.Node) {
 			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
 		}
 		cameBack := slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.TakesOut) && !nodes.Down(node.Node) && !recovered.Has(node)
 		// An unreadable ledger may hide any hold, so a closed node that has one is counted.
-		if cameBack || slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.open.Has(node.Name)) {
+		if cameBack || slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.isOpen(node)) {
 			r.occupy(node)
 		}
 		for _, l := range cluster.Writing[node.Name] {
@@ -66,6 +68,10 @@ func measure(cluster Cluster, requests []*request) *room {
 		}
 	}
 	return r
+}
+
+func (r *room) isOpen(node *ledger.Node) bool {
+	return nodes.Open(node.Node) && !r.closing.Has(node.Name)
 }
 
 func (r *room) occupy(closed ...*ledger.Node) {
@@ -78,8 +84,9 @@ func (r *room) occupy(closed ...*ledger.Node) {
 }
 
 func (r *room) take(l *lease.Lease, node *ledger.Node) {
-	if l.Closes() {
-		r.open.Delete(node.Name)
+	if l.Closes() && r.isOpen(node) {
+		r.open--
+		r.closing.Insert(node.Name)
 	}
 	if l.Disruptive() && !nodes.Down(node.Node) {
 		r.occupy(node)
@@ -102,7 +109,7 @@ func (r *room) cost(wanted []*ledger.Node) cost {
 		}
 		c.up++
 		c.begins = c.begins || groundFor(node) == HasSlot
-		if r.open.Has(node.Name) {
+		if r.isOpen(node) {
 			c.open++
 		}
 		if !r.occupied.Has(node.Name) {
@@ -125,7 +132,7 @@ func (r *room) judge(request *request) condition.Health {
 		size = r.judgeOwnLimit(request)
 	case request.Disruptive():
 		size = r.judgeBlastRadius(request, c)
-	case c.open > 0 && c.open == len(r.open):
+	case c.open > 0 && c.open == r.open:
 		size = condition.Stalled(ReasonLastOpenNode,
 			"the selector would close every open node of the cluster; narrow it, or set maxNodes to confirm")
 	}
