@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -184,7 +185,7 @@ func (c *Cleaner) patch(ctx context.Context, name audit.Object, object client.Ob
 	c.edits.last = name
 	defer c.wake()
 	switch err := c.client.Patch(ctx, object, client.RawPatch(types.JSONPatchType, patch)); {
-	case outdated.Is(err):
+	case outdated.Is(err), apierrors.IsTooManyRequests(err):
 		return nil
 	case err != nil:
 		if c.edits.refused == nil {

@@ -134,6 +134,10 @@ func (c *Cleaner) writeAges(ctx context.Context) {
 		s.next = time.Now() // The next pass reads what was written meanwhile.
 		return
 	}
+	if apierrors.IsTooManyRequests(err) {
+		s.next = time.Now().Add(time.Second) // A busy server is no cause to call a person.
+		return
+	}
 	if err != nil {
 		s.fail(ctx, fmt.Errorf("writing ConfigMap %s/%s: %w", c.Home.Namespace, ages.ConfigMapName, err))
 		return

@@ -58,7 +58,6 @@ type Writer struct {
 	Failures Failures
 	Backlog  wake.Backlog
 
-	client   client.Client
 	live     client.Reader
 	patcher  patcher
 	releases releaseCheck
@@ -71,10 +70,10 @@ func (w *Writer) Setup(mgr ctrl.Manager) (err error) {
 	if w.patcher, err = newPatcher(mgr); err != nil {
 		return err
 	}
-	w.client, w.live = mgr.GetClient(), mgr.GetAPIReader()
+	w.live = mgr.GetAPIReader()
 	w.releases, w.throttled = newReleaseCheck(w.live), cache.NewExpiring()
 	return ctrl.NewControllerManagedBy(mgr).Named("node").WithOptions(wake.UrgentFirst(wake.Workers(workers), w.View.HasNarrowLease)).
-		WatchesRawSource(w.Backlog.Source()).
+		WatchesRawSource(w.Backlog.Source(workers)).
 		WatchesRawSource(w.View.NodeSource(func(*ledger.Node) bool { return true })).
 		WatchesRawSource(w.Guard.Granted.Source(0)).
 		WatchesRawSource(w.Evictor.Progressed()).
@@ -162,9 +161,8 @@ func (w *Writer) writeConditions(ctx context.Context, node *ledger.Node) error {
 	if !changed {
 		return nil
 	}
-	written := node.DeepCopy()
-	written.Status.Conditions = conditions
-	if err := w.client.Status().Patch(ctx, written, client.StrategicMergeFrom(node.Node, client.MergeFromWithOptimisticLock{})); err != nil {
+	written, err := w.patcher.sendConditions(ctx, node.Node, conditions)
+	if err != nil {
 		return fmt.Errorf("writing the node's conditions: %w", err)
 	}
 	w.View.Observe(written)

@@ -10,6 +10,7 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // patcher sends each plan once. Told to come back later, client-go would repeat the same patch up to ten times: its
@@ -32,9 +33,24 @@ func (p patcher) send(ctx context.Context, before, after *corev1.Node) (*corev1.
 	if err != nil {
 		return nil, err
 	}
+	return patchOnce(ctx, p.api.Patch(types.MergePatchType), before.Name, body)
+}
+
+// sendConditions is send for the conditions. Those that a trimmed node lacks are left as they are.
+func (p patcher) sendConditions(ctx context.Context, before *corev1.Node, conditions []corev1.NodeCondition) (*corev1.Node, error) {
+	after := *before
+	after.Status.Conditions = conditions
+	patch := client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})
+	body, err := patch.Data(&after)
+	if err != nil {
+		return nil, err
+	}
+	return patchOnce(ctx, p.api.Patch(patch.Type()).SubResource("status"), before.Name, body)
+}
+
+func patchOnce(ctx context.Context, request *rest.Request, node string, body []byte) (*corev1.Node, error) {
 	written := &corev1.Node{}
-	return written, p.api.Patch(types.MergePatchType).Resource("nodes").Name(before.Name).Param("fieldManager", "taintkeeper").
-		Body(body).MaxRetries(0).Do(ctx).Into(written)
+	return written, request.Resource("nodes").Name(node).Param("fieldManager", "taintkeeper").Body(body).MaxRetries(0).Do(ctx).Into(written)
 }
 
 // mergePatch covers the four fields that a plan sets. To compare whole nodes as JSON costs twice as much as to plan one.

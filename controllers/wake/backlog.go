@@ -20,17 +20,18 @@ const (
 // Backlog lets other loops give way to one controller while it has more work than workers. The zero Backlog is ready to use.
 type Backlog struct {
 	mu     sync.Mutex
-	length func() int
+	exists func() bool
 	// since is when the present backlog was first seen, or zero.
 	since time.Time
 }
 
 // Source ties the backlog to the controller that it is given to. It adds no work.
-func (b *Backlog) Source() source.Source {
+func (b *Backlog) Source(workers int) source.Source {
 	return source.Func(func(_ context.Context, requests workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		b.length = requests.Len
+		// The length includes names that came again while a worker had them.
+		b.exists = func() bool { return requests.Len() > workers }
 		return nil
 	})
 }
@@ -43,7 +44,7 @@ func (b *Backlog) GiveWay(ctx context.Context) error {
 func (b *Backlog) bursting() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.length == nil || b.length() == 0 {
+	if b.exists == nil || !b.exists() {
 		b.since = time.Time{}
 		return false
 	}

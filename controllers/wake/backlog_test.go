@@ -26,8 +26,11 @@ func TestOthersGiveWayToABurstButNotForEver(t *testing.T) {
 
 		queue := workqueue.NewTypedRateLimitingQueue(wake.Workers(1).RateLimiter)
 		defer queue.ShutDown()
-		g.Expect(backlog.Source().Start(t.Context(), queue)).To(Succeed())
-		fill := func() { queue.Add(reconcile.Request{Name: "worker-1"}) }
+		g.Expect(backlog.Source(1).Start(t.Context(), queue)).To(Succeed())
+		fill := func() {
+			queue.Add(reconcile.Request{Name: "worker-1"})
+			queue.Add(reconcile.Request{Name: "worker-2"})
+		}
 		empty := func() {
 			request, _ := queue.Get()
 			queue.Done(request)
@@ -43,7 +46,7 @@ func TestOthersGiveWayToABurstButNotForEver(t *testing.T) {
 		g.Expect(waited()).To(BeZero(), "for the same backlog again")
 
 		empty()
-		g.Expect(waited()).To(BeZero(), "after it")
+		g.Expect(waited()).To(BeZero(), "with as many names left as workers")
 		fill()
 		g.Expect(waited()).To(Equal(2*time.Second), "for the next")
 	})

@@ -103,7 +103,7 @@ func (r *Roller) startJob(ctx context.Context, in rollout.Input, step rollout.St
 			return err
 		}
 	}
-	if r.View.WindowPaused(in.Name) {
+	if r.pausedSince(in) {
 		return errOutdated
 	}
 	job := step.Next.NewJob(lease, in.Jobs.Templates[step.Next.Work.CronJobName])

@@ -83,7 +83,7 @@ func (r *Roller) carryOut(ctx context.Context, in rollout.Input, plan rollout.Pl
 // takeStep makes a step's writes in order. Each names the version that was judged, so a stale pass changes nothing.
 func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.Step) error {
 	node := in.Nodes[step.Turn.Node]
-	if r.journal.awaits(step.Turn.Lease.Name) || (aged(in) && node != nil && !view.SameNode(r.View.Node(node.Name), node.Node)) {
+	if r.journal.awaits(step.Turn.Lease.Name) || r.pausedSince(in) || (aged(in) && node != nil && !view.SameNode(r.View.Node(node.Name), node.Node)) {
 		return errOutdated
 	}
 	if step.Record != nil {
@@ -99,6 +99,12 @@ func (r *Roller) takeStep(ctx context.Context, in rollout.Input, step rollout.St
 		return r.startJob(ctx, in, step)
 	}
 	return nil
+}
+
+// pausedSince reports whether a pause has come that the decision did not see.
+func (r *Roller) pausedSince(in rollout.Input) bool {
+	window := in.Windows[in.Name]
+	return !in.PolicyPaused && (window == nil || !window.Paused) && r.View.WindowPaused(in.Name)
 }
 
 func (r *Roller) writeLease(ctx context.Context, step rollout.Step) (err error) {
@@ -128,9 +134,14 @@ func (r *Roller) record(ctx context.Context, in rollout.Input, node *rollout.Nod
 	if err != nil {
 		return err
 	}
-	written := node.DeepCopy()
+	base := node.Node
+	if latest := r.View.Node(node.Name); view.SameNode(latest, base) {
+		// A heartbeat is no reason to lose the race.
+		base = latest
+	}
+	written := base.DeepCopy()
 	metav1.SetMetaDataAnnotation(&written.ObjectMeta, v1alpha1.MaintainedAnnotation, records)
-	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(node.Core(), client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := r.client.Patch(ctx, written, client.MergeFromWithOptions(base.Node, client.MergeFromWithOptimisticLock{})); err != nil {
 		return explain(err, "writing node "+node.Name)
 	}
 	r.View.Observe(written)

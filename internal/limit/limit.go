@@ -193,7 +193,8 @@ func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, no
 		return
 	}
 	own, _ := node.Ledger.Hold(r.Name)
-	if own.TakesOut() && !own.Permanent() && nodes.ControlPlane(node.Node) && !nodes.Down(node.Node) {
+	// A permanent drain gives up its slot once it is done.
+	if own.TakesOut() && (!own.Permanent() || !own.Evicts()) && nodes.ControlPlane(node.Node) && !nodes.Down(node.Node) {
 		r.controlPlane = append(r.controlPlane, node.Name)
 	}
 	if !hold.NeedsGrant(r.Lease, node) {

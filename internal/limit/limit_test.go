@@ -156,9 +156,16 @@ func cameBack(g *WithT, node *corev1.Node, l *lease.Lease) *ledger.Node {
 
 func TestALeaseDoesNotWaitForAControlPlaneNodeThatItHoldsItself(t *testing.T) {
 	g := NewWithT(t)
-	l := parse(fixture.Lease("l", fixture.ForNodes("cp-1", "cp-2"), fixture.Tainting("a:NoExecute"), fixture.MaxNodes("2")))
-	for how, take := range map[string]func(*WithT, *corev1.Node, *lease.Lease) *ledger.Node{"held": held, "come back": cameBack} {
-		all := []*ledger.Node{take(g, fixture.Node("cp-1", fixture.ControlPlane()), l), ledger.Read(fixture.Node("cp-2", fixture.ControlPlane()))}
+	for how, c := range map[string]struct {
+		take       func(*WithT, *corev1.Node, *lease.Lease) *ledger.Node
+		kind, term fixture.LeaseOption
+	}{
+		"held":             {held, fixture.Tainting("a:NoExecute"), fixture.Until(noon.Add(time.Hour))},
+		"come back":        {cameBack, fixture.Tainting("a:NoExecute"), fixture.Until(noon.Add(time.Hour))},
+		"permanent cordon": {held, fixture.Cordoning(), fixture.Permanent()},
+	} {
+		l := parse(fixture.Lease("l", fixture.ForNodes("cp-1", "cp-2"), c.kind, c.term, fixture.MaxNodes("2")))
+		all := []*ledger.Node{c.take(g, fixture.Node("cp-1", fixture.ControlPlane()), l), ledger.Read(fixture.Node("cp-2", fixture.ControlPlane()))}
 		refusal := limit.Decide(limit.Cluster{Nodes: all, Leases: []*lease.Lease{l}}, noon)["l"].Refusal
 		g.Expect(refusal.Message).To(HavePrefix("the lease wants 2 control-plane nodes"), how)
 	}

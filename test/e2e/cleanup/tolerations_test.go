@@ -204,6 +204,18 @@ var _ = Describe("Orphaned tolerations", func() {
 		Eventually(ctx, tolerationsOf(web)).Should(ConsistOf(orphan))
 	})
 
+	It("go once a busy API server takes the edit, which calls no person", func(ctx SpecContext) {
+		allowEdits(ctx)
+		web, start := deploymentWith("web", 0, orphan), time.Now()
+		edits := func() cluster.Requests { return env.Operator.Proxy.Requests().Since(start).Of("patch", "deployments") }
+		unthrottle := env.Operator.Proxy.On("patch", "deployments", cluster.Throttle(1))
+		env.Create(ctx, web, removingTolerations("0s", "old-pool"))
+		Eventually(edits).ShouldNot(BeEmpty())
+		Consistently(ctx, health).WithTimeout(3 * time.Second).ShouldNot(HavePrefix("EditRefused"))
+		unthrottle()
+		Eventually(ctx, tolerationsOf(web)).WithTimeout(time.Minute).Should(BeEmpty())
+	})
+
 	It("are not removed over someone's edit, and a workload that refuses the edit holds up no other", func(ctx SpecContext) {
 		allowEdits(ctx)
 		guarded, web := deploymentWith("guarded", 0, orphan), deploymentWith("web", 0, orphan)

@@ -148,7 +148,7 @@ var _ = Describe("A roll", func() {
 		Entry("of the node", "get", "nodes"),
 	)
 
-	It("releases a node that posts its status, while slow reads keep the next from being begun", func(ctx SpecContext) {
+	It("finishes a node that posts its status, while slow reads keep the next from being begun", func(ctx SpecContext) {
 		pool := fixture.NodeLabel("pool", "all")
 		env.CreateNodes(ctx, "worker", 2, pool)
 		w := open(ctx, "patch", nil, v1alpha1.DoneManual, fixture.Over("pool", "all"))
@@ -160,7 +160,7 @@ var _ = Describe("A roll", func() {
 		Eventually(ctx, func() (*corev1.Node, error) {
 			node := &corev1.Node{Name: "worker-1"}
 			return node, fixture.EditStatus(ctx, env.Client, node, func() { node.Status.NodeInfo.KernelVersion += "+" })
-		}).WithTimeout(time.Minute).ShouldNot(Satisfy(held))
+		}).WithTimeout(time.Minute).Should(HaveField("Annotations", HaveKey(v1alpha1.MaintainedAnnotation)))
 	})
 
 	It("begins nodes no faster than its watch shows their leases", func(ctx SpecContext) {
