@@ -137,7 +137,7 @@ var _ = Describe("A roll", func() {
 	DescribeTable("begins no node on a decision that a slow read has outlived, and says so", func(ctx SpecContext, verb, resource string) {
 		all := env.CreateNodes(ctx, "worker", 2)
 		// The last live list must have lapsed.
-		env.ExpectQuiet(ctx, time.Second)
+		Consistently(ctx, leases).WithTimeout(time.Second).Should(BeEmpty())
 		undelay := env.Operator.Proxy.On(verb, resource, cluster.Action{Delay: 2500 * time.Millisecond})
 		await(ctx, open(ctx, "patch", all, v1alpha1.DoneManual), saying("the API server takes over 2s"))
 		Expect(leases(ctx)).To(BeEmpty())
@@ -154,7 +154,7 @@ var _ = Describe("A roll", func() {
 		w := open(ctx, "patch", nil, v1alpha1.DoneManual, fixture.Over("pool", "all"))
 		await(ctx, w, at("worker-1", v1alpha1.StageWorking))
 		env.Operator.Proxy.On("list", "nodetaintleases", cluster.Action{Delay: 2500 * time.Millisecond})
-		env.ExpectQuiet(ctx, time.Second)
+		Consistently(ctx, leases).WithTimeout(time.Second).Should(HaveLen(1))
 		Expect(fixture.EditWindow(ctx, env.Client, w, fixture.AtATime("2"))).To(Succeed())
 		finish(ctx, w, "worker-1")
 		Eventually(ctx, func() (*corev1.Node, error) {
