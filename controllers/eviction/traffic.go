@@ -19,7 +19,7 @@ const (
 // maxInFlight bounds each kind's burst. The API server holds evictions until its cache of budgets has proved itself
 // current, ten times a second, and then carries them out together. A larger batch keeps it from its pod watchers for so
 // long that it drops them. An eviction that spends a budget brings more writes, and a deletion never idles.
-var maxInFlight = map[kind]int{evicting: 27, spending: 16, deleting: 8}
+var maxInFlight = map[kind]int{evicting: 25, spending: 16, deleting: 8}
 
 const (
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.

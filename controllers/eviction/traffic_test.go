@@ -48,7 +48,7 @@ func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak in
 }
 
 func TestABurstIsBounded(t *testing.T) {
-	for kind, want := range map[kind]int32{evicting: 27, spending: 16, deleting: 8} {
+	for kind, want := range map[kind]int32{evicting: 25, spending: 16, deleting: 8} {
 		if peak, _ := peaks(t, 10, slices.Repeat([]route{{kind: kind}}, 500), 100*time.Millisecond); peak != want {
 			t.Errorf("%d requests of kind %d were in flight, want %d", peak, kind, want)
 		}
