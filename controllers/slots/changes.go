@@ -34,7 +34,7 @@ func (g *Guard) handlers() view.Handlers {
 
 func (g *Guard) ask(q wake.Queue, pressing bool) {
 	if pressing {
-		q.AddAfter(everything, time.Duration(g.rest.Load()))
+		q.AddAfter(everything, g.restLeft())
 	} else {
 		q.AddAfter(everything, routinePass)
 	}

@@ -40,7 +40,8 @@ type Guard struct {
 
 	view *view.View
 	live metadata.Interface
-	rest atomic.Int64
+	// restEnd is when the next pass may begin.
+	restEnd atomic.Pointer[time.Time]
 	// tookOver is true once the view has been seen to show what earlier leaders wrote. Only the loop touches it.
 	tookOver bool
 
@@ -75,6 +76,7 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 		return nil, err
 	}
 	g := &Guard{view: v, live: live, claims: map[string]claim{}}
+	g.restEnd.Store(new(time.Now()))
 	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").WithOptions(wake.Workers(1)).WatchesRawSource(v.Source(g.handlers())).Complete(g)
 }
 
@@ -86,8 +88,13 @@ func (g *Guard) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, err
 		}
 		g.tookOver = true
 	}
+	if left := g.restLeft(); left > 0 {
+		return ctrl.Result{RequeueAfter: left}, nil
+	}
 	return wake.At(g.judge()), nil
 }
+
+func (g *Guard) restLeft() time.Duration { return time.Until(*g.restEnd.Load()) }
 
 // judge publishes new verdicts, and returns when time alone will call for the next.
 func (g *Guard) judge() (next time.Time) {
@@ -109,7 +116,7 @@ func (g *Guard) judge() (next time.Time) {
 	if len(g.claims) > 0 {
 		next = when.Sooner(next, now.Add(routinePass))
 	}
-	g.rest.Store(int64(restFactor * time.Since(now)))
+	g.restEnd.Store(new(time.Now().Add(restFactor * time.Since(now))))
 	return next
 }
 
