@@ -59,6 +59,8 @@ type Proxy struct {
 	mu       sync.Mutex
 	hooks    []*Hook
 	requests Requests
+	// healed is closed, and replaced, by Heal.
+	healed chan struct{}
 }
 
 var (
@@ -77,7 +79,7 @@ func NewProxy(config *rest.Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{target: target, transport: transport, Config: rest.CopyConfig(config)}
+	p := &Proxy{target: target, transport: transport, Config: rest.CopyConfig(config), healed: make(chan struct{})}
 	p.server = httptest.NewUnstartedServer(http.HandlerFunc(p.serve))
 	p.server.EnableHTTP2 = true
 	p.server.Config.ErrorLog = silence
@@ -117,11 +119,12 @@ func (p *Proxy) Requests() Requests {
 	return slices.Clone(p.requests)
 }
 
-// Heal removes every hook and lets held watches flow.
+// Heal removes every hook and lets held watches and delayed requests go.
 func (p *Proxy) Heal() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.hooks = nil
+	close(p.healed)
+	p.hooks, p.healed = nil, make(chan struct{})
 	p.watches.releaseAll()
 }
 
@@ -142,8 +145,9 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		Namespace: info.Namespace, Name: info.Name, URI: r.RequestURI,
 	}
 	answered := p.record(call)
-	action := p.decide(call)
+	action, healed := p.decide(call)
 	select {
+	case <-healed:
 	case <-time.After(action.Delay):
 	case <-r.Context().Done():
 		return
@@ -180,16 +184,16 @@ func (p *Proxy) record(call Request) (answered func(code int)) {
 	}
 }
 
-func (p *Proxy) decide(call Request) Action {
+func (p *Proxy) decide(call Request) (Action, <-chan struct{}) {
 	p.mu.Lock()
-	hooks := slices.Clone(p.hooks)
+	hooks, healed := slices.Clone(p.hooks), p.healed
 	p.mu.Unlock()
 	for _, hook := range hooks {
 		if a := (*hook)(call); a.Delay > 0 || a.Refuse != nil || a.Drop || a.After != nil || a.LoseReply {
-			return a
+			return a, healed
 		}
 	}
-	return Action{}
+	return Action{}, healed
 }
 
 func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, onReply func(*http.Response) error) {

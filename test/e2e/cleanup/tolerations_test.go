@@ -26,7 +26,12 @@ func allowEdits(ctx context.Context) {
 	GinkgoHelper()
 	const component = "config/components/workload-edits"
 	suite.Must(env.Kubectl(ctx, "apply", "--validate=false", "-k", component))
-	DeferCleanup(func(ctx context.Context) { suite.Must(env.Kubectl(ctx, "delete", "--wait=false", "-k", component)) })
+	DeferCleanup(func(ctx context.Context) {
+		// The spec's own clean-up may have orphaned more tolerations, and the policy is still in force.
+		removed := time.Now()
+		env.AllowDenied(func(r cluster.Request) bool { return r.Verb == "patch" && r.Time.After(removed) })
+		suite.Must(env.Kubectl(ctx, "delete", "--wait=false", "-k", component))
+	})
 }
 
 // tolerationsOf reads a workload's tolerations, each as audit.Describe writes it.
