@@ -38,15 +38,17 @@ func (e *Evictor) dispatch(s *site, queued drain.Removal) {
 	} else if len(queued.Budgets) > 0 {
 		by.kind, by.budget = spending, queued.Budgets.String()
 	}
-	e.traffic.enqueue(by, func() {
+	e.traffic.enqueue(by, func() bool {
 		removal, due := e.stillDue(s, uid)
 		if !due {
 			s.withdraw(uid)
 			e.changed.Send(s.node)
-			return
+			return false
 		}
 		sent := time.Now()
-		e.record(s, removal, sent, e.send(s.ctx, removal))
+		err := e.send(s.ctx, removal)
+		e.record(s, removal, sent, err)
+		return err == nil
 	})
 }
 

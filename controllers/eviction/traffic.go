@@ -62,18 +62,22 @@ type lane struct {
 	waiting []*request
 	// endTurn ends the budget's turn of the request that was sent last.
 	endTurn func()
+	congestion
 }
+
+func (l *lane) full(g gate) bool { return l.taken >= g.places-l.lost }
 
 type request struct {
 	gates  []gate
 	passed int
-	send   func()
+	send   func() (done bool)
 }
 
 func newTraffic() *traffic { return &traffic{lanes: map[gate]*lane{}} }
 
-// enqueue has send run in the background when its turn comes.
-func (t *traffic) enqueue(by route, send func()) {
+// enqueue has send run in the background when its turn comes. It reports whether the API server did the work,
+// since the time of a refusal says little about the load.
+func (t *traffic) enqueue(by route, send func() (done bool)) {
 	var ownTurn, budgetGates []gate
 	if by.budget != "" {
 		ownTurn = []gate{{route{lease: by.lease, budget: by.budget}, 1, budgetTurn}}
@@ -97,7 +101,7 @@ func (t *traffic) advance(r *request) {
 			t.lanes[g] = &lane{}
 		}
 		l := t.lanes[g]
-		if l.taken == g.places {
+		if l.full(g) {
 			l.waiting = append(l.waiting, r)
 			return
 		}
@@ -117,8 +121,17 @@ func (t *traffic) start(r *request) {
 			t.lanes[g].endTurn = func() { call(turn) }
 		}
 	}
+	// The last gate is the one for all requests of the kind.
+	shared := r.gates[len(r.gates)-1]
+	lane := t.lanes[shared]
 	go func() {
-		r.send()
+		sent := time.Now()
+		// One that spends a budget may be put to sleep on an idle server.
+		if r.send() && shared.kind == evicting {
+			t.mu.Lock()
+			lane.observe(time.Since(sent), shared.places)
+			t.mu.Unlock()
+		}
 		call(all)
 	}()
 }
@@ -143,17 +156,18 @@ func (t *traffic) budgetWritten(budget string) {
 	}
 }
 
-// leave gives a place to whoever has waited longest for it.
+// leave gives the free places to those who have waited longest.
 func (t *traffic) leave(g gate) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	l := t.lanes[g]
 	l.taken--
-	if len(l.waiting) > 0 {
+	for len(l.waiting) > 0 && !l.full(g) {
 		next := l.waiting[0]
 		l.waiting[0], l.waiting = nil, l.waiting[1:]
 		t.advance(next)
-	} else if l.taken == 0 {
+	}
+	if l.taken == 0 {
 		delete(t.lanes, g)
 	}
 }

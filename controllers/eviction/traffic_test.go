@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -30,11 +31,12 @@ func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak in
 		for i, by := range routes {
 			by.kind, by.lease, by.node = cmp.Or(by.kind, evicting), "lease", fmt.Sprint("node-", i%nodes)
 			group.Add(1)
-			traffic.enqueue(by, func() {
+			traffic.enqueue(by, func() bool {
 				defer group.Done()
 				count(1)
 				<-time.After(each)
 				count(-1)
+				return true
 			})
 		}
 		group.Wait()
@@ -81,7 +83,7 @@ func TestRequestsThatWaitCostNoGoroutines(t *testing.T) {
 	traffic, before, done := newTraffic(), runtime.NumGoroutine(), make(chan struct{})
 	defer close(done)
 	for i := range 10_000 {
-		traffic.enqueue(route{kind: evicting, node: fmt.Sprint("node-", i%100)}, func() { <-done })
+		traffic.enqueue(route{kind: evicting, node: fmt.Sprint("node-", i%100)}, func() bool { <-done; return true })
 	}
 	if added := runtime.NumGoroutine() - before; added > 1000 {
 		t.Errorf("%d goroutines were started for %d requests in flight", added, maxInFlight[evicting])
@@ -93,7 +95,7 @@ func TestABudgetsNextRequestGoesOnceTheBudgetIsWritten(t *testing.T) {
 		traffic, sent, reply := newTraffic(), make(chan struct{}, 3), make(chan struct{})
 		defer close(reply)
 		for range cap(sent) {
-			traffic.enqueue(route{kind: spending, lease: "lease", node: "node", budget: "a"}, func() { sent <- struct{}{}; <-reply })
+			traffic.enqueue(route{kind: spending, lease: "lease", node: "node", budget: "a"}, func() bool { sent <- struct{}{}; <-reply; return true })
 		}
 		traffic.budgetWritten("b")
 		traffic.budgetWritten("a")
@@ -116,10 +118,10 @@ func TestABacklogDoesNotDelayAnotherLease(t *testing.T) {
 			traffic, sent := newTraffic(), make(chan time.Time)
 			for i := range 10_000 {
 				group.Add(1)
-				traffic.enqueue(route{kind: backlog.kind, lease: "wide", node: fmt.Sprint("node-", i%500), budget: backlog.budget}, func() { <-time.After(backlog.each); group.Done() })
+				traffic.enqueue(route{kind: backlog.kind, lease: "wide", node: fmt.Sprint("node-", i%500), budget: backlog.budget}, func() bool { <-time.After(backlog.each); group.Done(); return true })
 			}
 			asked := <-time.After(time.Second)
-			traffic.enqueue(route{kind: backlog.kind, lease: "urgent", node: "other"}, func() { sent <- time.Now() })
+			traffic.enqueue(route{kind: backlog.kind, lease: "urgent", node: "other"}, func() bool { sent <- time.Now(); return true })
 			if waited := (<-sent).Sub(asked); waited > quick {
 				t.Errorf("a request waited %v behind the backlog %s", waited, name)
 			}
@@ -135,11 +137,52 @@ func TestABacklogDoesNotKeepABudgetsTurnFromAnotherLease(t *testing.T) {
 		traffic, sent, asked := newTraffic(), make(chan time.Time), time.Now()
 		for i := range 2000 {
 			group.Add(1)
-			traffic.enqueue(route{kind: spending, lease: "wide", node: fmt.Sprint("node-", i%500), budget: fmt.Sprint(i)}, func() { <-time.After(each); group.Done() })
+			traffic.enqueue(route{kind: spending, lease: "wide", node: fmt.Sprint("node-", i%500), budget: fmt.Sprint(i)}, func() bool { <-time.After(each); group.Done(); return true })
 		}
-		traffic.enqueue(route{kind: spending, lease: "urgent", node: "other", budget: "1999"}, func() { sent <- time.Now() })
+		traffic.enqueue(route{kind: spending, lease: "urgent", node: "other", budget: "1999"}, func() bool { sent <- time.Now(); return true })
 		if waited := (<-sent).Sub(asked); waited > each {
 			t.Errorf("a request waited %v for a budget whose turn the backlog had not reached", waited)
 		}
 	})
+}
+
+func TestFewerEvictionsGoWhileTheServerIsOverloadedButNotWhenItIsMerelyFarAway(t *testing.T) {
+	for name, c := range map[string]struct {
+		// reply is how long the nth request takes.
+		reply func(n int) time.Duration
+		want  int
+	}{
+		"far away":   {func(int) time.Duration { return 400 * time.Millisecond }, maxInFlight[evicting]},
+		"overloaded": {func(n int) time.Duration { return time.Duration(min(50+10*n, 400)) * time.Millisecond }, fewestPlaces},
+		"recovered": {func(n int) time.Duration {
+			if n > 10 && n < 100 {
+				return 400 * time.Millisecond
+			}
+			return 100 * time.Millisecond
+		}, maxInFlight[evicting]},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var group sync.WaitGroup
+			defer group.Wait()
+			var sent, inFlight atomic.Int32
+			traffic, late := newTraffic(), make(chan struct{})
+			for i := range 500 {
+				group.Add(1)
+				traffic.enqueue(route{kind: evicting, lease: "lease", node: fmt.Sprint("node-", i%10)}, func() bool {
+					defer group.Done()
+					n := int(sent.Add(1))
+					if inFlight.Add(1); n == 400 {
+						close(late)
+					}
+					<-time.After(c.reply(n))
+					inFlight.Add(-1)
+					return true
+				})
+			}
+			<-late
+			if synctest.Wait(); int(inFlight.Load()) != c.want {
+				t.Errorf("%s: %d evictions were in flight, want %d", name, inFlight.Load(), c.want)
+			}
+		})
+	}
 }
