@@ -56,6 +56,8 @@ type gate struct {
 
 func budgetGate(budget string) gate { return gate{route{budget: budget}, 1, budgetTurn} }
 
+func kindGate(k kind) gate { return gate{route{kind: k}, maxInFlight[k], slowRequest} }
+
 // lane is the state of a gate that is in use.
 type lane struct {
 	taken   int
@@ -64,8 +66,6 @@ type lane struct {
 	endTurn func()
 	congestion
 }
-
-func (l *lane) full(g gate) bool { return l.taken >= g.places-l.lost }
 
 type request struct {
 	gates  []gate
@@ -87,7 +87,7 @@ func (t *traffic) enqueue(by route, send func() (done bool)) {
 	gates := slices.Concat(ownTurn,
 		[]gate{{route{node: by.node}, maxPerNode, slowRequest}, {route{lease: by.lease, kind: by.kind}, maxInFlight[by.kind], slowRequest}},
 		budgetGates,
-		[]gate{{route{kind: by.kind}, maxInFlight[by.kind], slowRequest}})
+		[]gate{kindGate(by.kind)})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.advance(&request{gates: gates, send: send})
@@ -101,13 +101,22 @@ func (t *traffic) advance(r *request) {
 			t.lanes[g] = &lane{}
 		}
 		l := t.lanes[g]
-		if l.full(g) {
+		if t.full(g) {
 			l.waiting = append(l.waiting, r)
 			return
 		}
 		l.taken++
 	}
 	t.start(r)
+}
+
+// full narrows a lease's gate along with its kind's, so that its backlog stays at its own.
+func (t *traffic) full(g gate) bool {
+	places := g.places
+	if shared := t.lanes[kindGate(g.kind)]; shared != nil {
+		places -= shared.lost
+	}
+	return t.lanes[g].taken >= places
 }
 
 func (t *traffic) start(r *request) {
@@ -126,10 +135,11 @@ func (t *traffic) start(r *request) {
 	lane := t.lanes[shared]
 	go func() {
 		sent := time.Now()
-		// One that spends a budget may be put to sleep on an idle server.
-		if r.send() && shared.kind == evicting {
+		done, took := r.send(), time.Since(sent)
+		// One that spends a budget may be put to sleep on an idle server, and one that is very slow was stuck in a webhook.
+		if done && shared.kind == evicting && took < slowRequest {
 			t.mu.Lock()
-			lane.observe(time.Since(sent), shared.places)
+			lane.observe(took, shared.places)
 			t.mu.Unlock()
 		}
 		call(all)
@@ -162,7 +172,7 @@ func (t *traffic) leave(g gate) {
 	defer t.mu.Unlock()
 	l := t.lanes[g]
 	l.taken--
-	for len(l.waiting) > 0 && !l.full(g) {
+	for len(l.waiting) > 0 && !t.full(g) {
 		next := l.waiting[0]
 		l.waiting[0], l.waiting = nil, l.waiting[1:]
 		t.advance(next)

@@ -154,6 +154,12 @@ func TestFewerEvictionsGoWhileTheServerIsOverloadedButNotWhenItIsMerelyFarAway(t
 	}{
 		"far away":   {func(int) time.Duration { return 400 * time.Millisecond }, maxInFlight[evicting]},
 		"overloaded": {func(n int) time.Duration { return time.Duration(min(50+10*n, 400)) * time.Millisecond }, fewestPlaces},
+		"behind a webhook that hangs": {func(n int) time.Duration {
+			if n%2 == 0 {
+				return slowRequest
+			}
+			return 100 * time.Millisecond
+		}, maxInFlight[evicting]},
 		"recovered": {func(n int) time.Duration {
 			if n > 10 && n < 100 {
 				return 400 * time.Millisecond
@@ -185,4 +191,26 @@ func TestFewerEvictionsGoWhileTheServerIsOverloadedButNotWhenItIsMerelyFarAway(t
 			}
 		})
 	}
+}
+
+func TestABacklogDoesNotDelayAnotherLeaseOnAnOverloadedServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const slow = 400 * time.Millisecond
+		var group sync.WaitGroup
+		defer group.Wait()
+		traffic, sent := newTraffic(), make(chan time.Time)
+		for i := range 1000 {
+			group.Add(1)
+			traffic.enqueue(route{kind: evicting, lease: "wide", node: fmt.Sprint("node-", i)}, func() bool {
+				defer group.Done()
+				<-time.After(min(time.Duration(i+1)*50*time.Millisecond, slow))
+				return true
+			})
+		}
+		asked := <-time.After(10 * time.Second)
+		traffic.enqueue(route{kind: evicting, lease: "urgent", node: "other"}, func() bool { sent <- time.Now(); return true })
+		if waited := (<-sent).Sub(asked); waited > slow {
+			t.Errorf("a request waited %v, which is longer than one reply", waited)
+		}
+	})
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/limit"
 )
 
-// A pass reads the whole cluster, so only a change that can give or take away a grant brings one at once.
+// A pass reads the whole cluster, so only a change that can give or take away a grant brings one as soon as the loop has rested.
 func (g *Guard) handlers() view.Handlers {
 	return view.Handlers{
 		Node: func(q wake.Queue, before, after *ledger.Node) {
