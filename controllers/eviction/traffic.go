@@ -139,7 +139,7 @@ func (t *traffic) start(r *request) {
 		// One that spends a budget may be put to sleep on an idle server, and one that is very slow was stuck in a webhook.
 		if done && shared.kind == evicting && took < slowRequest {
 			t.mu.Lock()
-			lane.observe(took, shared.places)
+			lane.observe(took)
 			t.mu.Unlock()
 		}
 		call(all)
