@@ -13,21 +13,15 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/limit"
 )
 
-// A pass reads the whole cluster, so only a change that can give or take away a grant brings one as soon as the loop has rested.
+// Only a change that can give or take away a grant brings a pass as soon as the loop has rested.
 func (g *Guard) handlers() view.Handlers {
 	return view.Handlers{
-		Node: func(q wake.Queue, before, after *ledger.Node) {
-			g.ask(q, !g.foresaw(before, after) && (g.anyAsking() || g.wanted(after)))
-		},
+		Node:   func(q wake.Queue, before, after *ledger.Node) { g.ask(q, g.nodeChanged(before, after)) },
 		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { g.ask(q, true) },
 		Lease: func(q wake.Queue, before, after *lease.Lease) {
-			if !view.Edited(before, after) || !slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
-				return
+			if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
+				g.ask(q, g.leaseEdited(before, after))
 			}
-			if after == nil {
-				g.forget(before)
-			}
-			g.ask(q, after != nil || g.anyAsking())
 		},
 	}
 }
@@ -40,33 +34,34 @@ func (g *Guard) ask(q wake.Queue, pressing bool) {
 	}
 }
 
-// foresaw reports whether a change to a node is the write of a grant, which the verdicts have counted already.
-func (g *Guard) foresaw(before, after *ledger.Node) bool {
-	if before == nil || after == nil || len(after.Ledger.Holds) != len(before.Ledger.Holds)+1 {
-		return false
+// nodeChanged makes pending the leases that need a grant for the node.
+func (g *Guard) nodeChanged(before, after *ledger.Node) (pressing bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if after == nil {
+		return g.asking
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.claims[after.Name].resourceVersion == before.ResourceVersion
+	wanted := false
+	for _, l := range g.view.LeasesOf(after) {
+		if hold.NeedsGrant(l, after) {
+			g.pending.Insert(l.Name)
+			wanted = wanted || limit.Judges(l, time.Now())
+		}
+	}
+	// The verdicts have counted the write of a grant already.
+	foreseen := before != nil && len(after.Ledger.Holds) == len(before.Ledger.Holds)+1 &&
+		g.claims[after.Name].resourceVersion == before.ResourceVersion
+	return !foreseen && (g.asking || wanted)
 }
 
-// wanted reports whether some lease needs a grant for the node, which may be nil.
-func (g *Guard) wanted(node *ledger.Node) bool {
-	return node != nil && slices.ContainsFunc(g.view.LeasesOf(node), func(l *lease.Lease) bool {
-		return hold.NeedsGrant(l, node) && limit.Judges(l, time.Now())
-	})
-}
-
-func (g *Guard) anyAsking() bool {
+// leaseEdited makes the lease pending. One that is gone loses its grants at once.
+func (g *Guard) leaseEdited(before, after *lease.Lease) (pressing bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return len(g.asking) > 0
-}
-
-// forget drops the grants of a lease that is gone.
-func (g *Guard) forget(l *lease.Lease) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	delete(g.rulings, l.Name)
-	g.asking.Delete(l.Name)
+	if after == nil {
+		delete(g.rulings, before.Name)
+		return g.asking
+	}
+	g.pending.Insert(after.Name)
+	return true
 }

@@ -47,8 +47,10 @@ type Guard struct {
 
 	mu      sync.Mutex
 	rulings map[string]ruling
-	// asking names the leases whose ruling grants or refuses something.
-	asking sets.Set[string]
+	// pending names the leases that the next pass judges. The others have all their nodes, or can take none.
+	pending sets.Set[string]
+	// asking is true if some ruling grants or refuses something.
+	asking bool
 	claims map[string]claim
 }
 
@@ -75,12 +77,12 @@ func Setup(mgr ctrl.Manager, v *view.View) (*Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Guard{view: v, live: live, claims: map[string]claim{}}
+	g := &Guard{view: v, live: live, rulings: map[string]ruling{}, pending: sets.New[string](), claims: map[string]claim{}}
 	g.restEnd.Store(new(time.Now()))
 	return g, ctrl.NewControllerManagedBy(mgr).Named("slots").WithOptions(wake.Workers(1)).WatchesRawSource(v.Source(g.handlers())).Complete(g)
 }
 
-// Reconcile judges every lease afresh.
+// Reconcile judges the pending leases afresh.
 func (g *Guard) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
 	if !g.tookOver {
 		if err := g.checkView(ctx); err != nil {
@@ -101,18 +103,32 @@ func (g *Guard) judge() (next time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := time.Now()
-	cluster := limit.Cluster{Writing: g.openClaims(), Admitted: sets.New[string]()}
 	// The view is read after the claims are settled against it, so no write can fall between the two.
-	cluster.Nodes, cluster.Leases, cluster.Policy = g.view.Nodes(), g.view.Leases(), g.view.Policy()
+	cluster := g.view.ToJudge(g.pending, g.openClaims(), now)
+	cluster.Admitted = sets.New[string]()
 	for _, l := range cluster.Leases {
 		if old := g.rulings[l.Name]; l.Spec.Permanent && old.concerns(l) && old.Passed() {
 			cluster.Admitted.Insert(l.Name)
 		}
-		if l.Limited() {
+	}
+	verdicts := limit.Decide(cluster, now)
+	earlier := g.pending
+	g.pending, g.asking = sets.New[string](), false
+	for _, l := range cluster.Leases {
+		verdict, judged := verdicts[l.Name]
+		if judged {
+			earlier.Delete(l.Name)
+			g.publish(l, verdict)
+		}
+		asks := len(verdict.Granted) > 0 || !verdict.Passed()
+		if g.asking = g.asking || asks; asks || g.mayAsk(l, now) {
+			g.pending.Insert(l.Name)
 			next = when.Sooner(next, l.NextChange(now))
 		}
 	}
-	g.publish(cluster.Leases, limit.Decide(cluster, now))
+	for unjudged := range earlier {
+		delete(g.rulings, unjudged)
+	}
 	if len(g.claims) > 0 {
 		next = when.Sooner(next, now.Add(routinePass))
 	}
@@ -132,28 +148,26 @@ func (g *Guard) openClaims() map[string][]*lease.Lease {
 	return open
 }
 
-func (g *Guard) publish(leases []*lease.Lease, verdicts map[string]limit.Verdict) {
-	rulings, asking := make(map[string]ruling, len(verdicts)), sets.New[string]()
-	for _, l := range leases {
-		verdict, judged := verdicts[l.Name]
-		if !judged {
-			continue
-		}
-		rulings[l.Name] = ruling{Verdict: verdict, lease: l}
-		if len(verdict.Granted) > 0 || !verdict.Passed() {
-			asking.Insert(l.Name)
-		}
-		old := g.rulings[l.Name]
-		for node, ground := range verdict.Granted {
-			if !old.concerns(l) || old.Granted[node] != ground {
-				g.Granted.Send(node)
-			}
-		}
-		if !old.concerns(l) || old.Refusal != verdict.Refusal {
-			g.Judged.Send(l.Name)
+// mayAsk reports whether the lease could come to ask for a node with no change to itself or to that node:
+// because its time has come, or an obstacle has gone.
+func (g *Guard) mayAsk(l *lease.Lease, now time.Time) bool {
+	if !limit.Judges(l, now) {
+		return l.Limited() && (!l.Started(now) || !l.Expired(now))
+	}
+	return slices.ContainsFunc(g.view.NodesOf(l), func(node *ledger.Node) bool { return l.Covers(node.Node) && hold.NeedsGrant(l, node) })
+}
+
+func (g *Guard) publish(l *lease.Lease, verdict limit.Verdict) {
+	old := g.rulings[l.Name]
+	g.rulings[l.Name] = ruling{Verdict: verdict, lease: l}
+	for node, ground := range verdict.Granted {
+		if !old.concerns(l) || old.Granted[node] != ground {
+			g.Granted.Send(node)
 		}
 	}
-	g.rulings, g.asking = rulings, asking
+	if !old.concerns(l) || old.Refusal != verdict.Refusal {
+		g.Judged.Send(l.Name)
+	}
 }
 
 // Verdict returns the verdict on the lease as it now stands, or nil if there is none yet.

@@ -102,10 +102,12 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 	if old != nil {
 		delete(v.nodes, name)
 		v.indexNode(old, index.remove)
+		v.census.Remove(old)
 	}
 	if node != nil {
 		v.nodes[name] = node
 		v.indexNode(node, index.add)
+		v.census.Add(node)
 	}
 	if SameNode(old, node) {
 		return nil

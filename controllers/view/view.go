@@ -14,6 +14,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/limit"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
@@ -39,6 +40,7 @@ type View struct {
 	selected, held index
 	// labelled has, for each label key that a selector has required, the nodes by their value.
 	labelled    map[string]index
+	census      limit.Census
 	subscribers []subscriber
 }
 

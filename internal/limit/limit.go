@@ -19,8 +19,13 @@ import (
 
 // Cluster is everything that the limits are judged on.
 type Cluster struct {
-	Nodes  []*ledger.Node
+	// Leases are to be judged. One may be left out if none of its nodes needs a grant.
 	Leases []*lease.Lease
+	// Nodes has at least those that Leases select and those in Writing. Rest sums up the others.
+	Nodes []*ledger.Node
+	Rest  Census
+	// Holders has the leases that the ledgers of Nodes name, where Leases does not.
+	Holders []*lease.Lease
 	// Policy may be nil.
 	Policy *v1alpha1.TaintPolicy
 	// Writing has, by node, the leases of a write that may have landed but that Nodes does not show.
@@ -159,6 +164,9 @@ func gather(cluster Cluster, now time.Time) []*request {
 		naming    = map[string][]*request{}
 		leases    = make(map[string]*lease.Lease, len(cluster.Leases))
 	)
+	for _, l := range cluster.Holders {
+		leases[l.Name] = l
+	}
 	for _, l := range cluster.Leases {
 		leases[l.Name] = l
 		if !Judges(l, now) {

@@ -3,7 +3,6 @@ package limit
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -26,20 +25,17 @@ const defaultMaxUnavailable = "33%"
 
 // room is what is left of the cluster as grants are made.
 type room struct {
-	size           int
+	Census
 	maxUnavailable *v1alpha1.NodeCount
-	occupied       sets.Set[string]
-	// open counts the nodes that take pods, less those in closing: the ones that have been granted to a lease that will close them.
-	open    int
-	closing sets.Set[string]
-	// controlPlaneOut names the control-plane nodes that are held or down.
-	controlPlaneOut []string
+	// occupied names those of the cluster's Nodes that use a slot, and closing those that have been granted to a lease
+	// that will close them. The census has counted both.
+	occupied, closing sets.Set[string]
 }
 
 // measure counts all that is out of service, but for the nodes that the requests have recovered.
 func measure(cluster Cluster, requests []*request) *room {
 	r := &room{
-		size:           len(cluster.Nodes),
+		Census:         cluster.Rest.Without(nil),
 		maxUnavailable: v1alpha1.NewNodeCount(defaultMaxUnavailable),
 		occupied:       sets.New[string](),
 		closing:        sets.New[string](),
@@ -52,15 +48,8 @@ func measure(cluster Cluster, requests []*request) *room {
 		recovered.Insert(request.recovered...)
 	}
 	for _, node := range cluster.Nodes {
-		if nodes.Open(node.Node) {
-			r.open++
-		}
-		if nodes.ControlPlane(node.Node) && nodes.Down(node.Node) {
-			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
-		}
-		cameBack := slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.TakesOut) && !nodes.Down(node.Node) && !recovered.Has(node)
-		// An unreadable ledger may hide any hold, so a closed node that has one is counted.
-		if cameBack || slices.ContainsFunc(node.Ledger.Holds, ledger.Hold.Occupies) || (node.Unreadable != nil && !r.isOpen(node)) {
+		r.count(node, false, 1)
+		if hasSlot(node) || (usesSlot(node) && !recovered.Has(node)) {
 			r.occupy(node)
 		}
 		for _, l := range cluster.Writing[node.Name] {
@@ -76,10 +65,12 @@ func (r *room) isOpen(node *ledger.Node) bool {
 
 func (r *room) occupy(closed ...*ledger.Node) {
 	for _, node := range closed {
-		if !r.occupied.Has(node.Name) && nodes.ControlPlane(node.Node) {
-			r.controlPlaneOut = append(r.controlPlaneOut, node.Name)
+		if !r.occupied.Has(node.Name) {
+			r.slots++
 		}
-		r.occupied.Insert(node.Name)
+		if r.occupied.Insert(node.Name); nodes.ControlPlane(node.Node) {
+			r.controlPlaneOut.Insert(node.Name)
+		}
 	}
 }
 
@@ -154,7 +145,7 @@ func (r *room) judgeOwnLimit(request *request) condition.Health {
 
 func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 	limit := r.maxUnavailable.Of(r.size)
-	if !c.begins || len(r.occupied)+c.slots <= limit {
+	if !c.begins || r.slots+c.slots <= limit {
 		return condition.Health{}
 	}
 	rule := fmt.Sprintf("leases that evict or cordon may together hold %d of %d nodes (maxUnavailable %s)",
@@ -167,9 +158,9 @@ func (r *room) judgeBlastRadius(request *request, c cost) condition.Health {
 }
 
 func (r *room) judgeControlPlane(request *request, c cost) condition.Health {
-	others := slices.DeleteFunc(slices.Clone(r.controlPlaneOut), func(name string) bool { return slices.Contains(c.controlPlane, name) })
+	others := r.controlPlaneOut.Difference(sets.New(c.controlPlane...))
 	// Waiting for a node that the lease itself holds would never end.
-	total := sets.New(others...).Intersection(sets.New(request.controlPlane...)).Len() + len(c.controlPlane)
+	total := others.Intersection(sets.New(request.controlPlane...)).Len() + len(c.controlPlane)
 	switch {
 	case len(c.controlPlane) == 0:
 	case total > 1:
@@ -178,7 +169,7 @@ func (r *room) judgeControlPlane(request *request, c cost) condition.Health {
 			total))
 	case len(others) > 0:
 		return condition.Reconciling(ReasonControlPlane, fmt.Sprintf(
-			"waiting for control-plane node %s, which is held or down: only one may be out at a time", slices.Min(others)))
+			"waiting for control-plane node %s, which is held or down: only one may be out at a time", sets.List(others)[0]))
 	}
 	return condition.Health{}
 }
