@@ -101,15 +101,15 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 	old := v.nodes[name]
 	if old != nil {
 		delete(v.nodes, name)
-		v.indexNode(old, index.remove)
+		v.indexNode(old, index.Remove)
 		v.census.Remove(old)
 	}
 	if node != nil {
 		v.nodes[name] = node
-		v.indexNode(node, index.add)
+		v.indexNode(node, index.Add)
 		v.census.Add(node)
 	}
-	if SameNode(old, node) {
+	if v.nodeNews.note(name, node != nil); SameNode(old, node) {
 		return nil
 	}
 	return func(s subscriber) { s.node(old, node) }
@@ -124,7 +124,7 @@ func (v *View) indexNode(node *ledger.Node, edit func(x index, key, node string)
 	for _, hold := range node.Ledger.Holds {
 		edit(v.held, hold.Lease, node.Name)
 	}
-	for name := range v.selecting.Matching(node.Labels) {
+	for name := range v.selections.Choosing(node.Node) {
 		edit(v.selected, name, node.Name)
 	}
 }
@@ -155,32 +155,21 @@ func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subsc
 		v.putUnderWindow(l)
 		v.leases[name] = l
 	}
-	if Edited(old, l) {
-		v.indexLease(name, old, l)
+	if v.leaseNews.note(name, l != nil); Edited(old, l) {
+		v.indexLease(name, l)
 	}
 	return func(s subscriber) { s.lease(old, l) }
 }
 
-func (v *View) indexLease(name string, old, l *lease.Lease) {
-	if old != nil {
-		v.selecting.Delete(name)
-		delete(v.selected, name)
-		for _, node := range old.Spec.NodeNames {
-			v.named.remove(node, name)
-		}
-	}
-	if l == nil {
+func (v *View) indexLease(name string, l *lease.Lease) {
+	v.selections.Delete(name)
+	if delete(v.selected, name); l == nil {
 		return
 	}
-	for _, node := range l.Spec.NodeNames {
-		v.named.add(node, name)
-	}
-	if selector := l.Nodes.Selector(); selector != nil {
-		v.selecting.Put(name, selector)
-		for _, node := range v.candidates(selector) {
-			if l.Nodes.Matches(node.Node) {
-				v.selected.add(name, node.Name)
-			}
+	v.selections.Put(name, l.Nodes)
+	for _, node := range v.candidates(l) {
+		if l.Nodes.Matches(node.Node) {
+			v.selected.Add(name, node.Name)
 		}
 	}
 }
@@ -193,7 +182,7 @@ func (v *View) watchedPolicy(_, policy *v1alpha1.TaintPolicy) {
 		pauseChanged := old.Paused() != policy.Paused()
 		if pauseChanged || !equality.Semantic.DeepEqual(blackoutsOf(old), blackoutsOf(policy)) {
 			for name, window := range v.windows {
-				v.windows[name] = rollout.Parse(window.MaintenanceWindow, policy)
+				v.setWindow(name, rollout.Parse(window.MaintenanceWindow, policy))
 			}
 			notices = append(notices, v.reparse(func(l *lease.Lease) bool { return pauseChanged || l.Window != nil })...)
 		}

@@ -1,16 +1,20 @@
 package view
 
 import (
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
-// candidates returns nodes among which are all that the selector matches. Where it requires a label, only those that
-// have it are returned, so that a lease for each node does not cost a search of the cluster each.
-func (v *View) candidates(selector labels.Selector) []*ledger.Node {
+// candidates returns nodes among which are all that the lease selects. Where its selector requires a label, only those
+// that have it are returned, so that a lease for each node does not cost a search of the cluster each.
+func (v *View) candidates(l *lease.Lease) []*ledger.Node {
+	selector := l.Nodes.Selector()
+	if selector == nil {
+		return lookUp(v.nodes, sets.New(l.Spec.NodeNames...))
+	}
 	var fewest sets.Set[string]
 	narrowed := false
 	for key, value := range selectors.Required(selector) {
@@ -30,7 +34,7 @@ func (v *View) byLabel(key string) index {
 		v.labelled[key] = index{}
 		for _, node := range v.nodes {
 			if value, has := node.Labels[key]; has {
-				v.labelled[key].add(value, node.Name)
+				v.labelled[key].Add(value, node.Name)
 			}
 		}
 	}

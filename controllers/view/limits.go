@@ -1,6 +1,7 @@
 package view
 
 import (
+	"maps"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -18,7 +19,7 @@ func (v *View) ToJudge(names sets.Set[string], writing map[string][]*lease.Lease
 	nodes, holders := sets.KeySet(writing), sets.New[string]()
 	for _, l := range cluster.Leases {
 		if limit.Judges(l, now) {
-			nodes.Insert(l.Spec.NodeNames...).Insert(v.selected[l.Name].UnsortedList()...)
+			maps.Copy(nodes, v.selected[l.Name])
 		}
 	}
 	cluster.Nodes = lookUp(v.nodes, nodes)

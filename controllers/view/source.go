@@ -23,6 +23,8 @@ type Handlers struct {
 	Node   func(q wake.Queue, before, after *ledger.Node)
 	Lease  func(q wake.Queue, before, after *lease.Lease)
 	Policy func(q wake.Queue, before, after *v1alpha1.TaintPolicy)
+	// Window is called when any window is created, edited or deleted.
+	Window func(q wake.Queue)
 }
 
 // Source feeds a controller with what is in the view and each change to it. The controller starts once the view is whole.
@@ -91,6 +93,12 @@ func (s subscriber) lease(before, after *lease.Lease) {
 func (s subscriber) policy(before, after *v1alpha1.TaintPolicy) {
 	if s.Policy != nil {
 		s.Policy(s.queue, before, after)
+	}
+}
+
+func (s subscriber) window() {
+	if s.Window != nil {
+		s.Window(s.queue)
 	}
 }
 

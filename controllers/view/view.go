@@ -15,8 +15,9 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/limit"
+	"github.com/taintkeeper/taintkeeper/internal/multimap"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
-	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
 // View is the cluster as the operator knows it.
@@ -33,22 +34,23 @@ type View struct {
 	// ahead has the nodes that we have read or written more recently than the watch has shown them.
 	ahead       echoes
 	leaseEchoes echoes
-	// named has, by node, the leases that name it; selecting has the selectors of the others.
-	named     index
-	selecting selectors.Index[string]
-	// selected and held have, by lease, the nodes that its selector matches, and those whose ledgers name it.
+	selections  nodes.Index[string]
+	// selected and held have, by lease, the nodes that it selects, and those whose ledgers name it.
 	selected, held index
 	// labelled has, for each label key that a selector has required, the nodes by their value.
 	labelled    map[string]index
 	census      limit.Census
 	subscribers []subscriber
+
+	nodeNews, leaseNews, windowNews news
 }
 
 func newView(informers cache.Informers) *View {
 	return &View{
 		informers: informers,
 		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
-		ahead: echoes{}, leaseEchoes: echoes{}, named: index{}, selected: index{}, held: index{}, labelled: map[string]index{},
+		ahead: echoes{}, leaseEchoes: echoes{}, selected: index{}, held: index{}, labelled: map[string]index{},
+		nodeNews: newNews(), leaseNews: newNews(), windowNews: newNews(),
 	}
 }
 
@@ -95,8 +97,8 @@ func (v *View) LeasesOf(node *ledger.Node) []*lease.Lease {
 }
 
 func (v *View) leaseNamesOf(node *ledger.Node) sets.Set[string] {
-	names := v.named[node.Name].Clone()
-	for name := range v.selecting.Matching(node.Labels) {
+	names := sets.New[string]()
+	for name := range v.selections.Choosing(node.Node) {
 		names.Insert(name)
 	}
 	for _, hold := range node.Ledger.Holds {
@@ -118,11 +120,7 @@ func (v *View) HasNarrowLease(name string) bool {
 		return false
 	}
 	for name := range v.leaseNamesOf(node) {
-		width := max(len(v.held[name]), len(v.selected[name]))
-		if l := v.leases[name]; l != nil {
-			width = max(width, len(l.Spec.NodeNames))
-		}
-		if width <= narrow {
+		if max(len(v.held[name]), len(v.selected[name])) <= narrow {
 			return true
 		}
 	}
@@ -152,17 +150,4 @@ func lookUp[T any](objects map[string]*T, names sets.Set[string]) []*T {
 }
 
 // index maps a name to other names.
-type index map[string]sets.Set[string]
-
-func (x index) add(key, name string) {
-	if x[key] == nil {
-		x[key] = sets.New[string]()
-	}
-	x[key].Insert(name)
-}
-
-func (x index) remove(key, name string) {
-	if x[key].Delete(name).Len() == 0 {
-		delete(x, key)
-	}
-}
+type index = multimap.Map[string]

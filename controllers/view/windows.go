@@ -16,14 +16,23 @@ func (v *View) watchedWindow(before, object *v1alpha1.MaintenanceWindow) {
 	v.change(func() func(subscriber) {
 		switch old := v.windows[name]; {
 		case object == nil || object.DeletionTimestamp != nil:
-			delete(v.windows, name)
+			v.setWindow(name, nil)
 		case old != nil && old.UID == object.UID && old.Generation == object.Generation && v1alpha1.IsPaused(old) == v1alpha1.IsPaused(object):
 			return nil
 		default:
-			v.windows[name] = rollout.Parse(object, v.policy)
+			v.setWindow(name, rollout.Parse(object, v.policy))
 		}
-		return all(v.reparse(func(l *lease.Lease) bool { return l.Labels[v1alpha1.WindowLabel] == name }))
+		notices := v.reparse(func(l *lease.Lease) bool { return l.Labels[v1alpha1.WindowLabel] == name })
+		return all(append(notices, subscriber.window))
 	})
+}
+
+func (v *View) setWindow(name string, window *rollout.Window) {
+	if v.windowNews.note(name, window != nil); window != nil {
+		v.windows[name] = window
+	} else {
+		delete(v.windows, name)
+	}
 }
 
 // WindowPaused reports whether the named window, or the whole cluster, is paused.

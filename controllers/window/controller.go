@@ -10,10 +10,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/util/flowcontrol"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
@@ -44,9 +42,11 @@ type Roller struct {
 	gates    *gate.Keeper
 	jobs     *jobWatch
 	daemons  *daemonWatch
-	parsed   parsed
-	interest interest
+	interest *interest
 	journal  journal
+	// cluster is kept from one pass to the next. It has the assumed leases from the journal, and all else from the view.
+	cluster *rollout.Cluster
+	assumed []string
 	// changed carries the windows for which a Job, a CronJob, a DaemonSet or its pod has changed.
 	changed wake.Signal
 	// justWritten has the windows whose status was written within progressInterval, with the resourceVersion before that.
@@ -64,15 +64,13 @@ func (r *Roller) Setup(ctx context.Context, mgr ctrl.Manager) error {
 		return err
 	}
 	r.lifetime, r.client, r.live = ctx, mgr.GetClient(), mgr.GetAPIReader()
-	r.interest.windows, r.journal.unseen = map[string]attention{}, map[string]entry{}
+	r.cluster, r.interest, r.journal.unseen = rollout.NewCluster(), newInterest(), map[string]entry{}
 	r.justWritten, r.progress = cache.NewExpiring(), flowcontrol.NewTokenBucketPassiveRateLimiter(progressPerSecond, progressPerSecond)
 	r.jobs = newJobWatch(api, r.WorkNamespace, r.changed.Send, func() { r.interest.tell(anyWindow, r.changed.Send) })
 	r.daemons = newDaemonWatch(api, r.changed.Send, func() { r.interest.tell(hasNodesInHand, r.changed.Send) })
 	// Windows share slots, so one worker gives them out. It waits for nothing but the API server.
 	return ctrl.NewControllerManagedBy(mgr).Named("window").WithOptions(wake.Workers(1)).
 		Watches(&v1alpha1.MaintenanceWindow{}, &handler.EnqueueRequestForObject{}).
-		Watches(&v1alpha1.MaintenanceWindow{}, handler.EnqueueRequestsFromMapFunc(r.interest.rivalEdited),
-			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(r.View.Source(r.interest.handlers())).
 		WatchesRawSource(r.gates.Answered.Source(0)).
 		WatchesRawSource(r.changed.Source(0)).

@@ -5,29 +5,19 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
-	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/rollout"
 )
 
 // gather reads all that a decision about the window needs, from memory.
 func (r *Roller) gather(ctx context.Context, name string) (rollout.Input, error) {
-	var windows v1alpha1.MaintenanceWindowList
-	if err := r.client.List(ctx, &windows, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.readOwn(ctx, name, r.catchUp()); err != nil {
 		return rollout.Input{}, err
 	}
-	// The journal is settled first, so that no lease of ours falls between it and the view.
-	leases := r.journal.settle(r.View)
-	for _, l := range r.View.Leases() {
-		leases = append(leases, l.NodeTaintLease)
-	}
-	// Nodes after leases: a node's record is written before its lease is deleted, so one of the two is seen.
-	r.parsed.SetLeases(leases)
-	r.parsed.setNodes(r.View.Nodes())
-	r.parsed.setWindows(windows.Items, r.View.Policy())
-	in := rollout.Input{Cluster: r.parsed.Cluster, Name: name}
+	in := rollout.Input{Cluster: r.cluster, Name: name}
 
 	turns := in.TurnsOf(name)
 	needsJobs := slices.ContainsFunc(turns, func(t *rollout.Turn) bool { return t.Work.CronJobName != "" })
@@ -42,44 +32,46 @@ func (r *Roller) gather(ctx context.Context, name string) (rollout.Input, error)
 	return in, nil
 }
 
-// parsed keeps the cluster from one pass to the next, so that only what has changed is decoded again.
-type parsed struct {
-	rollout.Cluster
-	policy *v1alpha1.TaintPolicy
+// catchUp brings the loop's cluster up to the view, and adds the leases that it has created since. It returns the policy.
+func (r *Roller) catchUp() *v1alpha1.TaintPolicy {
+	// The journal is settled first, so that no lease of ours falls between it and the view.
+	created := r.journal.settle(r.View)
+	changes := r.View.TakeChanges(r.assumed...)
+	for name, node := range changes.Nodes {
+		r.cluster.SetNode(name, node)
+	}
+	for name, window := range changes.Windows {
+		r.cluster.SetWindow(name, window)
+	}
+	for name, l := range changes.Leases {
+		if l == nil {
+			r.cluster.SetLease(name, nil)
+		} else {
+			r.cluster.SetLease(name, l.NodeTaintLease)
+		}
+	}
+	r.assumed = nil
+	for _, lease := range created {
+		if changes.Leases[lease.Name] == nil {
+			r.cluster.SetLease(lease.Name, lease)
+			r.assumed = append(r.assumed, lease.Name)
+		}
+	}
+	r.cluster.PolicyPaused = changes.Policy.Paused()
+	return changes.Policy
 }
 
-func (p *parsed) setNodes(nodes []*ledger.Node) {
-	if p.Nodes == nil {
-		p.Nodes = make(map[string]*rollout.Node, len(nodes))
+// readOwn reads the window that is being decided from the cache, since the view does not follow its status.
+func (r *Roller) readOwn(ctx context.Context, name string, policy *v1alpha1.TaintPolicy) error {
+	object := &v1alpha1.MaintenanceWindow{}
+	switch err := r.client.Get(ctx, client.ObjectKey{Name: name}, object, client.UnsafeDisableDeepCopy); {
+	// One with a deletionTimestamp is deleted, though someone's finalizer keeps the object.
+	case apierrors.IsNotFound(err) || object.DeletionTimestamp != nil:
+		r.cluster.SetWindow(name, nil)
+	case err != nil:
+		return err
+	default:
+		r.cluster.SetWindow(name, rollout.Parse(object, policy))
 	}
-	for _, node := range nodes {
-		if known := p.Nodes[node.Name]; known == nil || known.Node != node {
-			p.Nodes[node.Name] = rollout.ReadNode(node)
-		}
-	}
-	if len(p.Nodes) > len(nodes) {
-		all := p.Nodes
-		p.Nodes = make(map[string]*rollout.Node, len(nodes))
-		for _, node := range nodes {
-			p.Nodes[node.Name] = all[node.Name]
-		}
-	}
-}
-
-func (p *parsed) setWindows(objects []v1alpha1.MaintenanceWindow, policy *v1alpha1.TaintPolicy) {
-	windows := make(map[string]*rollout.Window, len(objects))
-	for i := range objects {
-		object := &objects[i]
-		if object.DeletionTimestamp != nil {
-			// It is deleted, though someone's finalizer keeps the object.
-			continue
-		}
-		window := p.Windows[object.Name]
-		if window == nil || window.ResourceVersion != object.ResourceVersion || policy != p.policy {
-			// A copy, or one window would keep the whole list alive.
-			window = rollout.Parse(new(*object), policy)
-		}
-		windows[object.Name] = window
-	}
-	p.Windows, p.policy, p.PolicyPaused = windows, policy, policy.Paused()
+	return nil
 }

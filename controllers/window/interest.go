@@ -1,14 +1,11 @@
 package window
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/taintkeeper/taintkeeper/api/v1alpha1"
 	"github.com/taintkeeper/taintkeeper/controllers/view"
@@ -33,15 +30,22 @@ type attention struct {
 	// deciding is true during a pass, when any change may.
 	deciding         bool
 	active, contends bool
-	selects          nodes.Selection
 	inHand           sets.Set[string]
 	rest             time.Duration
 }
 
-// interest keeps a change to one node from costing a pass for each of a hundred windows.
+// interest keeps a change to one node from costing a pass, or even a look, for each of a hundred windows.
 type interest struct {
 	mu      sync.RWMutex
 	windows map[string]attention
+	// selecting and holding find the windows by their nodes.
+	selecting, holding nodes.Index[string]
+	// alert names those that are deciding or contending, which a change to any node may concern.
+	alert sets.Set[string]
+}
+
+func newInterest() *interest {
+	return &interest{windows: map[string]attention{}, alert: sets.New[string]()}
 }
 
 // deciding has any change that the coming pass does not see bring another.
@@ -49,20 +53,28 @@ func (i *interest) deciding(name string) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.windows[name] = attention{deciding: true, rest: i.windows[name].rest}
+	i.alert.Insert(name)
 }
 
 func (i *interest) decided(name string, window *rollout.Window, plan rollout.Plan, took time.Duration) {
 	a := attention{active: plan.Active, contends: plan.Contends, inHand: sets.New[string](), rest: min(restFactor*took, maxRest)}
-	if window != nil {
-		a.selects = window.Nodes
-	}
 	for _, step := range plan.Steps {
 		a.inHand.Insert(step.Turn.Node)
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.windows[name] = a; window == nil && !plan.Active {
-		delete(i.windows, name)
+	delete(i.windows, name)
+	i.selecting.Delete(name)
+	i.holding.Delete(name)
+	if !a.contends {
+		i.alert.Delete(name)
+	}
+	if window != nil {
+		i.selecting.Put(name, window.Nodes)
+	}
+	if window != nil || a.active {
+		i.windows[name] = a
+		i.holding.Put(name, nodes.Named(a.inHand.UnsortedList()...))
 	}
 }
 
@@ -72,25 +84,27 @@ func (i *interest) restOf(name string) time.Duration {
 	return i.windows[name].rest
 }
 
-func (i *interest) each(visit func(name string, a attention)) {
+// tell passes on the names of the windows that a change concerns.
+func (i *interest) tell(concerned func(attention) bool, add func(name string)) {
 	i.mu.RLock()
 	defer i.mu.RUnlock()
 	for name, a := range i.windows {
-		visit(name, a)
-	}
-}
-
-// tell passes on the names of the windows that a change concerns.
-func (i *interest) tell(concerned func(attention) bool, add func(name string)) {
-	i.each(func(name string, a attention) {
 		if a.deciding || concerned(a) {
 			add(name)
 		}
-	})
+	}
+}
+
+// wakeContenders wakes the windows that may wait for another's slot or limit.
+func (i *interest) wakeContenders(q wake.Queue) {
+	i.mu.RLock()
+	defer i.mu.RUnlock()
+	for name := range i.alert {
+		q.Add(name)
+	}
 }
 
 func anyWindow(attention) bool        { return true }
-func contends(a attention) bool       { return a.contends }
 func hasNodesInHand(a attention) bool { return len(a.inHand) > 0 }
 
 func (i *interest) handlers() view.Handlers {
@@ -98,6 +112,7 @@ func (i *interest) handlers() view.Handlers {
 		Node:   i.nodeChanged,
 		Lease:  i.leaseChanged,
 		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { i.tell(anyWindow, q.Add) },
+		Window: i.wakeContenders,
 	}
 }
 
@@ -105,15 +120,20 @@ func (i *interest) nodeChanged(q wake.Queue, before, after *ledger.Node) {
 	sides := view.Present(before, after)
 	// The limit of a rival counts nodes that the window itself does not select.
 	movesLimits := len(sides) == 1 || rollout.OutOfService(before) != rollout.OutOfService(after)
-	i.each(func(name string, a attention) {
-		selected := slices.ContainsFunc(sides, func(n *ledger.Node) bool { return a.selects.Matches(n.Node) })
-		switch {
-		case a.deciding || (a.active && selected) || a.inHand.Has(sides[0].Name) || (a.contends && movesLimits):
+	i.mu.RLock()
+	defer i.mu.RUnlock()
+	selecting := sets.New[string]()
+	for _, side := range sides {
+		selecting.Insert(slices.Collect(i.selecting.Choosing(side.Node))...)
+	}
+	for name := range selecting.Union(i.alert).Insert(slices.Collect(i.holding.Choosing(sides[0].Node))...) {
+		a := i.windows[name]
+		if a.deciding || (a.active && selecting.Has(name)) || a.inHand.Has(sides[0].Name) || (a.contends && movesLimits) {
 			q.AddAfter(name, a.rest)
-		case selected || a.contends:
+		} else {
 			q.AddAfter(name, recountDelay)
 		}
-	})
+	}
 }
 
 func (i *interest) leaseChanged(q wake.Queue, before, after *lease.Lease) {
@@ -124,14 +144,6 @@ func (i *interest) leaseChanged(q wake.Queue, before, after *lease.Lease) {
 	}
 	// A slot or a name is freed when a lease goes, or lets go of its node.
 	if before != nil && (after == nil || before.Spec.OnExpiry != after.Spec.OnExpiry) {
-		i.tell(contends, q.Add)
+		i.wakeContenders(q)
 	}
-}
-
-// rivalEdited returns the windows that may depend on the limit of one that has been edited or deleted.
-func (i *interest) rivalEdited(context.Context, client.Object) (requests []reconcile.Request) {
-	i.tell(contends, func(name string) {
-		requests = append(requests, reconcile.Request{Name: name})
-	})
-	return requests
 }

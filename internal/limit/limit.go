@@ -14,7 +14,6 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
 	"github.com/taintkeeper/taintkeeper/internal/nodes"
-	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
 // Cluster is everything that the limits are judged on.
@@ -159,10 +158,9 @@ func admitted(cluster Cluster, l *lease.Lease) bool {
 
 func gather(cluster Cluster, now time.Time) []*request {
 	var (
-		requests  []*request
-		selecting selectors.Index[*request]
-		naming    = map[string][]*request{}
-		leases    = make(map[string]*lease.Lease, len(cluster.Leases))
+		requests []*request
+		asking   nodes.Index[*request]
+		leases   = make(map[string]*lease.Lease, len(cluster.Leases))
 	)
 	for _, l := range cluster.Holders {
 		leases[l.Name] = l
@@ -174,15 +172,10 @@ func gather(cluster Cluster, now time.Time) []*request {
 		}
 		r := &request{Lease: l}
 		requests = append(requests, r)
-		if selector := l.Nodes.Selector(); selector != nil {
-			selecting.Put(r, selector)
-		}
-		for _, name := range l.Spec.NodeNames {
-			naming[name] = append(naming[name], r)
-		}
+		asking.Put(r, l.Nodes)
 	}
 	for _, node := range cluster.Nodes {
-		for _, r := range slices.AppendSeq(naming[node.Name], selecting.Matching(node.Labels)) {
+		for r := range asking.Choosing(node.Node) {
 			r.consider(node, leases, now)
 		}
 	}

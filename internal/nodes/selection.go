@@ -16,10 +16,13 @@ type Selection struct {
 	selector labels.Selector
 }
 
+// Named chooses nodes by name.
+func Named(names ...string) Selection { return Selection{names: sets.New(names...)} }
+
 // Select parses the nodeNames or nodeSelector of a spec.
 func Select(spec v1alpha1.NodeSelection) (Selection, error) {
 	if spec.NodeSelector == nil {
-		return Selection{names: sets.New(spec.NodeNames...)}, nil
+		return Named(spec.NodeNames...), nil
 	}
 	selector, err := spec.NodeSelector.Parse()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/taintkeeper/taintkeeper/internal/drain"
 	"github.com/taintkeeper/taintkeeper/internal/lease"
 	"github.com/taintkeeper/taintkeeper/internal/ledger"
+	"github.com/taintkeeper/taintkeeper/internal/nodes"
 	"github.com/taintkeeper/taintkeeper/internal/selectors"
 )
 
@@ -33,21 +34,15 @@ func (c *Cluster) budgetsOf(pod *corev1.Pod) drain.Budgets {
 
 // leaseIndex holds places in Leases. There may be a lease for each node.
 type leaseIndex struct {
-	named     map[string]int
-	naming    map[string][]int
-	selecting selectors.Index[int]
+	named      map[string]int
+	selections nodes.Index[int]
 }
 
 func newLeaseIndex(leases []*lease.Lease) *leaseIndex {
-	x := &leaseIndex{named: map[string]int{}, naming: map[string][]int{}}
+	x := &leaseIndex{named: map[string]int{}}
 	for i, l := range leases {
 		x.named[l.Name] = i
-		if selector := l.Nodes.Selector(); selector != nil {
-			x.selecting.Put(i, selector)
-		}
-		for _, node := range l.Spec.NodeNames {
-			x.naming[node] = append(x.naming[node], i)
-		}
+		x.selections.Put(i, l.Nodes)
 	}
 	return x
 }
@@ -59,7 +54,7 @@ func (c *Cluster) leasesOf(node *ledger.Node) []*lease.Lease {
 	if c.leases == nil {
 		c.leases = newLeaseIndex(c.Leases)
 	}
-	places := append(slices.Collect(c.leases.selecting.Matching(node.Labels)), c.leases.naming[node.Name]...)
+	places := slices.Collect(c.leases.selections.Choosing(node.Node))
 	for _, h := range node.Ledger.Holds {
 		if i, exists := c.leases.named[h.Lease]; exists {
 			places = append(places, i)

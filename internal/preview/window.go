@@ -134,18 +134,16 @@ func (c *Cluster) begin(r *Report, w *rollout.Window, all []*ledger.Node, at tim
 	}
 }
 
-func (c *Cluster) rolls(all []*ledger.Node) rollout.Cluster {
-	cluster := rollout.Cluster{Nodes: map[string]*rollout.Node{}, Windows: map[string]*rollout.Window{}}
-	for _, node := range all {
-		cluster.Nodes[node.Name] = rollout.ReadNode(node)
-	}
+func (c *Cluster) rolls(all []*ledger.Node) *rollout.Cluster {
+	cluster := rollout.NewCluster()
 	for i := range c.Windows {
-		cluster.Windows[c.Windows[i].Name] = rollout.Parse(&c.Windows[i], c.Policy)
+		cluster.SetWindow(c.Windows[i].Name, rollout.Parse(&c.Windows[i], c.Policy))
 	}
-	leases := make([]*v1alpha1.NodeTaintLease, len(c.Leases))
-	for i, l := range c.Leases {
-		leases[i] = l.NodeTaintLease
+	for _, node := range all {
+		cluster.SetNode(node.Name, node)
 	}
-	cluster.SetLeases(leases)
+	for _, l := range c.Leases {
+		cluster.SetLease(l.Name, l.NodeTaintLease)
+	}
 	return cluster
 }

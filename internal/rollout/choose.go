@@ -43,7 +43,8 @@ func (c chooser) fill(r *run) (chosen choice) {
 		obstacle, over := c.obstacle(node), c.over(node)
 		switch full := slices.IndexFunc(over, func(s *slots) bool { return !s.admits(node) }); {
 		case obstacle == "" && full < 0:
-			chosen.nodes, c.taken[node.Name] = append(chosen.nodes, node), c.Name
+			chosen.nodes = append(chosen.nodes, node)
+			c.chosen.Insert(node)
 			for _, s := range over {
 				s.take(node)
 			}
@@ -80,18 +81,14 @@ func (c chooser) candidates(r *run) []*Node {
 }
 
 func (c chooser) obstacle(node *Node) string {
-	if window, taken := c.taken[node.Name]; taken {
+	if window := c.holder(node); window != "" {
 		return "window " + window + " has it in hand"
 	}
 	if name := LeaseName(c.Name, node.Name); c.leaseNames.Has(name) {
 		return "another lease is named " + name
 	}
-	if nodes.ControlPlane(node.Core()) {
-		for name := range c.taken {
-			if other := c.Nodes[name]; other != nil && nodes.ControlPlane(other.Core()) {
-				return "another control-plane node is in hand"
-			}
-		}
+	if nodes.ControlPlane(node.Core()) && c.controlPlaneInHand() {
+		return "another control-plane node is in hand"
 	}
 	return node.obstacle()
 }

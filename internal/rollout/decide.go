@@ -13,7 +13,7 @@ import (
 
 // Input is all that a decision about one window reads.
 type Input struct {
-	Cluster
+	*Cluster
 	// Name is the window's. If no window has it, its leases are still seen to their end.
 	Name string
 	Now  time.Time
@@ -98,7 +98,7 @@ func Decide(in Input) Plan {
 	d := &decision{Input: in, window: in.Windows[in.Name], turns: in.TurnsOf(in.Name), running: in.Jobs.running()}
 	d.halted = slices.ContainsFunc(d.turns, (*Turn).Halts)
 	if d.window != nil {
-		d.selected = d.selectedBy(d.window)
+		d.selected = in.selected[d.Name].UnsortedList()
 	}
 	if d.window != nil && d.window.Invalid == nil {
 		d.opening, d.open = d.window.Schedule.At(d.Now)

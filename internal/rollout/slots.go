@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -23,56 +22,82 @@ type slots struct {
 // limits is the slots of one window, and of its rivals: the other windows that have nodes in hand.
 type limits struct {
 	cluster *Cluster
-	// taken maps each node that uses a slot to the window that has it.
-	taken map[string]string
-	own   *slots
+	own     *slots
 	// rivals are counted only once they bear on a node.
-	rivals []*slots
+	rivals map[string]*slots
+	// chosen are the nodes that the window is about to begin.
+	chosen sets.Set[*Node]
 }
 
 func (d *decision) countLimits() *limits {
-	l := &limits{cluster: &d.Cluster, taken: make(map[string]string, len(d.Turns)), own: &slots{window: d.window}}
-	for _, turn := range d.Turns {
-		if !turn.givenUp() {
-			l.taken[turn.Node] = turn.Window()
-		}
-	}
-	for _, name := range sets.List(sets.New(slices.Collect(maps.Values(l.taken))...)) {
-		if window := d.Windows[name]; window != nil && window != d.window {
-			l.rivals = append(l.rivals, &slots{window: window})
-		}
-	}
-	l.count(l.own, d.selected)
+	l := &limits{cluster: d.Cluster, rivals: map[string]*slots{}, chosen: sets.New[*Node]()}
+	l.own = l.count(d.window)
 	return l
 }
 
-func (l *limits) count(s *slots, selected []*Node) {
-	s.limit, s.out = s.window.Limit(len(selected)), sets.New[string]()
-	for name, holder := range l.taken {
-		if node := l.cluster.Nodes[name]; node != nil && (holder == s.window.Name || s.window.Nodes.Matches(node.Core())) {
-			s.take(node)
+// holder names the window that uses a slot for the node, or returns "".
+func (l *limits) holder(node *Node) (window string) {
+	if l.chosen.Has(node) {
+		return l.own.window.Name
+	}
+	for turn := range l.cluster.turnsOn[node.Name] {
+		if !turn.givenUp() {
+			window = max(window, turn.Window())
 		}
 	}
-	for _, node := range selected {
-		if OutOfService(node.Node) {
+	return window
+}
+
+func (l *limits) count(window *Window) *slots {
+	selected := l.cluster.selected[window.Name]
+	s := &slots{window: window, limit: window.Limit(len(selected)), out: sets.New[string]()}
+	for node := range selected {
+		if l.holder(node) != "" {
+			s.take(node)
+		} else if OutOfService(node.Node) {
 			s.out.Insert(node.Name)
 		}
 	}
+	// A node that the window no longer selects keeps its slot until its turn ends.
+	for turn := range l.cluster.turnsIn[window.Name] {
+		if node := l.cluster.Nodes[turn.Node]; node != nil && !turn.givenUp() && !selected.Has(node) {
+			s.take(node)
+		}
+	}
+	return s
 }
 
 // over returns the slots that one of the window's nodes counts against, the window's own first.
 func (l *limits) over(node *Node) []*slots {
 	over := []*slots{l.own}
-	for _, rival := range l.rivals {
-		if !rival.window.Nodes.Matches(node.Core()) {
-			continue
+	for _, name := range slices.Sorted(l.cluster.selections.Choosing(node.Core())) {
+		if _, seen := l.rivals[name]; !seen {
+			l.rivals[name] = l.countRival(name)
 		}
-		if rival.out == nil {
-			l.count(rival, l.cluster.selectedBy(rival.window))
+		if rival := l.rivals[name]; rival != nil {
+			over = append(over, rival)
 		}
-		over = append(over, rival)
 	}
 	return over
+}
+
+// countRival returns nil unless the window is a rival.
+func (l *limits) countRival(name string) *slots {
+	for turn := range l.cluster.turnsIn[name] {
+		if name != l.own.window.Name && !turn.givenUp() {
+			return l.count(l.cluster.Windows[name])
+		}
+	}
+	return nil
+}
+
+// controlPlaneInHand reports whether any window uses a slot for a control-plane node.
+func (l *limits) controlPlaneInHand() bool {
+	inHand := l.chosen.UnsortedList()
+	for name := range l.cluster.turnsOn {
+		inHand = append(inHand, l.cluster.Nodes[name])
+	}
+	return slices.ContainsFunc(inHand, func(n *Node) bool { return n != nil && nodes.ControlPlane(n.Core()) && l.holder(n) != "" })
 }
 
 // lostSlot names a limit that no longer has room for a node that has a lease but is not held yet, or returns "".

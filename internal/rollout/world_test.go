@@ -102,17 +102,20 @@ func (w *world) addWindow(name string, doneWhen v1alpha1.DoneWhen, options ...fi
 
 func (w *world) input(name string) rollout.Input {
 	in := rollout.Input{Name: name, Now: w.now, Gates: w.gates, Jobs: w.jobs, Daemons: map[string]rollout.Daemons{}}
-	in.Nodes, in.Windows = map[string]*rollout.Node{}, map[string]*rollout.Window{}
+	in.Cluster = rollout.NewCluster()
 	in.PolicyPaused = w.paused
-	in.SetLeases(slices.Collect(maps.Values(w.leases)))
+	for name, lease := range w.leases {
+		in.SetLease(name, lease)
+	}
 	for name, node := range w.nodes {
-		in.Nodes[name], in.Daemons[name] = rollout.ReadNode(ledger.Read(node)), rollout.Daemons{Known: true}
+		in.SetNode(name, ledger.Read(node))
+		in.Daemons[name] = rollout.Daemons{Known: true}
 	}
 	for name := range w.sick {
 		in.Daemons[name] = rollout.Daemons{Known: true, Missing: []string{"system/agent"}}
 	}
 	for name, window := range w.windows {
-		in.Windows[name] = rollout.Parse(window, nil)
+		in.SetWindow(name, rollout.Parse(window, nil))
 	}
 	return in
 }

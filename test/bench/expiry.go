@@ -79,7 +79,8 @@ func holdByLease(ctx context.Context, t *trial, nodes []string, ends map[string]
 	for i, node := range nodes {
 		leases[i] = fixture.Lease(node, fixture.ForNodes(node), fixture.Tainting(noSchedule), fixture.Until(ends[node]))
 	}
-	return t.create(ctx, leases...)
+	// More at once could cost a watcher of leases its watch, and that would be laid to the operator.
+	return fixture.EachAtMost(ctx, 4, leases, func(ctx context.Context, lease client.Object) error { return t.Client.Create(ctx, lease) })
 }
 
 func holdByTimer(ctx context.Context, t *trial, nodes []string, ends map[string]time.Time) error {
