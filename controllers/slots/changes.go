@@ -20,7 +20,7 @@ func (g *Guard) handlers() view.Handlers {
 		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { g.ask(q, true) },
 		Lease: func(q wake.Queue, before, after *lease.Lease) {
 			if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
-				g.ask(q, g.leaseEdited(before, after))
+				g.ask(q, after != nil || g.forget(before))
 			}
 		},
 	}
@@ -34,34 +34,23 @@ func (g *Guard) ask(q wake.Queue, pressing bool) {
 	}
 }
 
-// nodeChanged makes pending the leases that need a grant for the node.
-func (g *Guard) nodeChanged(before, after *ledger.Node) (pressing bool) {
+// nodeChanged reports whether a change to a node is pressing.
+func (g *Guard) nodeChanged(before, after *ledger.Node) bool {
+	wanted := after != nil && slices.ContainsFunc(g.view.LeasesOf(after), func(l *lease.Lease) bool {
+		return hold.NeedsGrant(l, after) && limit.Judges(l, time.Now())
+	})
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if after == nil {
-		return g.asking
-	}
-	wanted := false
-	for _, l := range g.view.LeasesOf(after) {
-		if hold.NeedsGrant(l, after) {
-			g.pending.Insert(l.Name)
-			wanted = wanted || limit.Judges(l, time.Now())
-		}
-	}
 	// The verdicts have counted the write of a grant already.
-	foreseen := before != nil && len(after.Ledger.Holds) == len(before.Ledger.Holds)+1 &&
+	foreseen := before != nil && after != nil && len(after.Ledger.Holds) == len(before.Ledger.Holds)+1 &&
 		g.claims[after.Name].resourceVersion == before.ResourceVersion
 	return !foreseen && (g.asking || wanted)
 }
 
-// leaseEdited makes the lease pending. One that is gone loses its grants at once.
-func (g *Guard) leaseEdited(before, after *lease.Lease) (pressing bool) {
+// forget drops the grants of a lease that is gone, and reports whether that is pressing.
+func (g *Guard) forget(l *lease.Lease) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if after == nil {
-		delete(g.rulings, before.Name)
-		return g.asking
-	}
-	g.pending.Insert(after.Name)
-	return true
+	delete(g.rulings, l.Name)
+	return g.asking
 }

@@ -1,5 +1,5 @@
-// Package slots grants nodes to leases within the blast radius. One loop judges all leases together, and the node
-// writer claims a grant before it writes, so that writes which the view does not show yet are counted too.
+// Package slots grants nodes to leases within the blast radius. One loop judges together all that lack a node, and the
+// node writer claims a grant before it writes, so that writes which the view does not show yet are counted too.
 package slots
 
 import (
@@ -47,7 +47,7 @@ type Guard struct {
 
 	mu      sync.Mutex
 	rulings map[string]ruling
-	// pending names the leases that the next pass judges. The others have all their nodes, or can take none.
+	// pending names the leases that the next pass judges again. The others have all their nodes, or can take none.
 	pending sets.Set[string]
 	// asking is true if some ruling grants or refuses something.
 	asking bool
@@ -112,22 +112,19 @@ func (g *Guard) judge() (next time.Time) {
 		}
 	}
 	verdicts := limit.Decide(cluster, now)
-	earlier := g.pending
 	g.pending, g.asking = sets.New[string](), false
 	for _, l := range cluster.Leases {
 		verdict, judged := verdicts[l.Name]
 		if judged {
-			earlier.Delete(l.Name)
 			g.publish(l, verdict)
+		} else {
+			delete(g.rulings, l.Name)
 		}
 		asks := len(verdict.Granted) > 0 || !verdict.Passed()
-		if g.asking = g.asking || asks; asks || g.mayAsk(l, now) {
+		if g.asking = g.asking || asks; asks || limit.MayAsk(l, g.view.NodesOf, now) {
 			g.pending.Insert(l.Name)
 			next = when.Sooner(next, l.NextChange(now))
 		}
-	}
-	for unjudged := range earlier {
-		delete(g.rulings, unjudged)
 	}
 	if len(g.claims) > 0 {
 		next = when.Sooner(next, now.Add(routinePass))
@@ -146,15 +143,6 @@ func (g *Guard) openClaims() map[string][]*lease.Lease {
 		}
 	}
 	return open
-}
-
-// mayAsk reports whether the lease could come to ask for a node with no change to itself or to that node:
-// because its time has come, or an obstacle has gone.
-func (g *Guard) mayAsk(l *lease.Lease, now time.Time) bool {
-	if !limit.Judges(l, now) {
-		return l.Limited() && (!l.Started(now) || !l.Expired(now))
-	}
-	return slices.ContainsFunc(g.view.NodesOf(l), func(node *ledger.Node) bool { return l.Covers(node.Node) && hold.NeedsGrant(l, node) })
 }
 
 func (g *Guard) publish(l *lease.Lease, verdict limit.Verdict) {

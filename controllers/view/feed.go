@@ -112,6 +112,7 @@ func (v *View) setNode(name string, node *ledger.Node) func(subscriber) {
 	if v.nodeNews.note(name, node != nil); SameNode(old, node) {
 		return nil
 	}
+	v.noteNeeds(node)
 	return func(s subscriber) { s.node(old, node) }
 }
 
@@ -164,8 +165,10 @@ func (v *View) setLease(name string, object *v1alpha1.NodeTaintLease) func(subsc
 func (v *View) indexLease(name string, l *lease.Lease) {
 	v.selections.Delete(name)
 	if delete(v.selected, name); l == nil {
+		v.unjudged.Delete(name)
 		return
 	}
+	v.unjudged.Insert(name)
 	v.selections.Put(name, l.Nodes)
 	for _, node := range v.candidates(l) {
 		if l.Nodes.Matches(node.Node) {

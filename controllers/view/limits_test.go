@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 	"time"
 
@@ -24,6 +23,7 @@ func TestLeasesThatLackANodeAreJudgedAsIfTheWholeClusterWereRead(t *testing.T) {
 	nodeName := rapid.SampledFrom(fixture.Names(fixture.Nodes("node", 7)))
 	rapid.Check(t, func(t *rapid.T) {
 		g, v, version := NewWithT(t), newView(nil), 0
+		pending := sets.New[string]()
 		set := func(node *corev1.Node) {
 			version++
 			node.ResourceVersion = fmt.Sprint(version)
@@ -75,18 +75,18 @@ func TestLeasesThatLackANodeAreJudgedAsIfTheWholeClusterWereRead(t *testing.T) {
 				}
 			},
 			"": func(t *rapid.T) {
-				lacking := sets.New[string]()
-				for _, l := range v.Leases() {
-					if slices.ContainsFunc(v.NodesOf(l), func(n *ledger.Node) bool { return l.Covers(n.Node) && hold.NeedsGrant(l, n) }) {
-						lacking.Insert(l.Name)
-					}
-				}
 				writing := map[string][]*lease.Lease{
 					nodeName.Draw(t, "written"): {lease.Parse(fixture.Lease("gone", fixture.Cordoning()), nil)},
 				}
-				partial := limit.Decide(v.ToJudge(lacking, writing, now), now)
+				partial := limit.Decide(v.ToJudge(pending, writing, now), now)
 				for name, want := range limit.Decide(limit.Cluster{Nodes: v.Nodes(), Leases: v.Leases(), Writing: writing}, now) {
 					g.Expect(partial[name]).To(Equal(want), name)
+				}
+				pending.Clear()
+				for name := range partial {
+					if limit.MayAsk(v.Lease(name), v.NodesOf, now) {
+						pending.Insert(name)
+					}
 				}
 			},
 		})

@@ -23,7 +23,7 @@ type Handlers struct {
 	Node   func(q wake.Queue, before, after *ledger.Node)
 	Lease  func(q wake.Queue, before, after *lease.Lease)
 	Policy func(q wake.Queue, before, after *v1alpha1.TaintPolicy)
-	// Window is called when any window is created, edited or deleted.
+	// Window is called when any window is created, edited or deleted, but not for those that exist at the start.
 	Window func(q wake.Queue)
 }
 

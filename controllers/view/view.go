@@ -38,8 +38,10 @@ type View struct {
 	// selected and held have, by lease, the nodes that it selects, and those whose ledgers name it.
 	selected, held index
 	// labelled has, for each label key that a selector has required, the nodes by their value.
-	labelled    map[string]index
-	census      limit.Census
+	labelled map[string]index
+	census   limit.Census
+	// unjudged names the leases that have been edited, or have come to need a grant, since ToJudge was last called.
+	unjudged    sets.Set[string]
 	subscribers []subscriber
 
 	nodeNews, leaseNews, windowNews news
@@ -50,7 +52,7 @@ func newView(informers cache.Informers) *View {
 		informers: informers,
 		nodes:     map[string]*ledger.Node{}, leases: map[string]*lease.Lease{}, windows: map[string]*rollout.Window{},
 		ahead: echoes{}, leaseEchoes: echoes{}, selected: index{}, held: index{}, labelled: map[string]index{},
-		nodeNews: newNews(), leaseNews: newNews(), windowNews: newNews(),
+		nodeNews: newNews(), leaseNews: newNews(), windowNews: newNews(), unjudged: sets.New[string](),
 	}
 }
 

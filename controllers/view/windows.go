@@ -14,10 +14,10 @@ import (
 func (v *View) watchedWindow(before, object *v1alpha1.MaintenanceWindow) {
 	name := cmp.Or(object, before).Name
 	v.change(func() func(subscriber) {
-		switch old := v.windows[name]; {
+		switch {
 		case object == nil || object.DeletionTimestamp != nil:
 			v.setWindow(name, nil)
-		case old != nil && old.UID == object.UID && old.Generation == object.Generation && v1alpha1.IsPaused(old) == v1alpha1.IsPaused(object):
+		case v.windows[name].Describes(object):
 			return nil
 		default:
 			v.setWindow(name, rollout.Parse(object, v.policy))

@@ -44,7 +44,7 @@ type Roller struct {
 	daemons  *daemonWatch
 	interest *interest
 	journal  journal
-	// cluster is kept from one pass to the next. It has the assumed leases from the journal, and all else from the view.
+	// cluster is kept from one pass to the next. It has the assumed leases from the journal, since the view lacks them.
 	cluster *rollout.Cluster
 	assumed []string
 	// changed carries the windows for which a Job, a CronJob, a DaemonSet or its pod has changed.

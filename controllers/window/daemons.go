@@ -44,7 +44,7 @@ func (w *daemonWatch) read(ctx context.Context, window string, turns []*rollout.
 	if len(turns) == 0 {
 		return nil
 	}
-	sets, known, err := w.sets.read(ctx)
+	sets, known, err := w.sets.read(ctx, "")
 	for _, turn := range turns {
 		node := nodes[turn.Node]
 		if node == nil || turn.Stage != v1alpha1.StageSoaking {

@@ -70,6 +70,10 @@ func (r *Roller) readOwn(ctx context.Context, name string, policy *v1alpha1.Tain
 		r.cluster.SetWindow(name, nil)
 	case err != nil:
 		return err
+	case r.cluster.Windows[name].Describes(object):
+		window := *r.cluster.Windows[name]
+		window.MaintenanceWindow = object
+		r.cluster.SetWindow(name, &window)
 	default:
 		r.cluster.SetWindow(name, rollout.Parse(object, policy))
 	}

@@ -38,7 +38,7 @@ func newJobWatch(api kubernetes.Interface, namespace string, wakeOne func(window
 	return &jobWatch{
 		namespace: namespace, api: api.BatchV1().Jobs(namespace),
 		jobs: newOptionalWatch(api.BatchV1().Jobs(namespace), watchOptions[batchv1.Job]{
-			selector: v1alpha1.WindowLabel, trim: rollout.TrimJob, settled: wakeAll,
+			label: v1alpha1.WindowLabel, trim: rollout.TrimJob, settled: wakeAll,
 			changed: func(job client.Object) { wakeOne(job.GetLabels()[v1alpha1.WindowLabel]) },
 		}),
 		templates: newOptionalWatch(api.BatchV1().CronJobs(namespace), watchOptions[batchv1.CronJob]{
@@ -75,8 +75,8 @@ func (w *jobWatch) read(ctx context.Context, window string, needed bool) rollout
 	} else if !w.needed.Load() {
 		return read
 	}
-	jobs, jobsKnown, jobsErr := w.jobs.read(ctx)
-	templates, templatesKnown, templatesErr := w.templates.read(ctx)
+	jobs, jobsKnown, jobsErr := w.jobs.read(ctx, window)
+	templates, templatesKnown, templatesErr := w.templates.read(ctx, "")
 	read.Known, read.Problem = jobsKnown && templatesKnown, cmp.Or(jobsErr, templatesErr)
 	if apierrors.IsForbidden(read.Problem) {
 		read.Problem = fmt.Errorf("the operator may not read Jobs and CronJobs in namespace %s; create that namespace, "+
@@ -84,9 +84,7 @@ func (w *jobWatch) read(ctx context.Context, window string, needed bool) rollout
 	}
 	read.ByName, read.Templates = map[string]*batchv1.Job{}, map[string]*batchv1.CronJob{}
 	for _, job := range jobs {
-		if job.Labels[v1alpha1.WindowLabel] == window {
-			read.ByName[job.Name] = job
-		}
+		read.ByName[job.Name] = job
 	}
 	for _, template := range templates {
 		read.Templates[template.Name] = template

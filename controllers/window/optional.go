@@ -15,6 +15,8 @@ import (
 	"github.com/taintkeeper/taintkeeper/controllers/follow"
 )
 
+const byLabel = "label"
+
 // lister is the part of a typed client that a watch needs.
 type lister[L runtime.Object] interface {
 	List(context.Context, metav1.ListOptions) (L, error)
@@ -24,7 +26,7 @@ type lister[L runtime.Object] interface {
 // optionalWatch follows a kind from the first time that it is read. Unlike the manager's cache it never blocks, and a
 // missing right is something to report and not a reason to stop.
 type optionalWatch[T any] struct {
-	store    toolscache.Store
+	store    toolscache.Indexer
 	informer toolscache.Controller
 	// settled is called when the kind has been read, or has turned out not to be readable.
 	settled func()
@@ -34,8 +36,9 @@ type optionalWatch[T any] struct {
 }
 
 type watchOptions[T any] struct {
-	selector string
-	trim     func(*T) *T
+	// label, if set, limits the watch to objects that have it. They are then read by its value.
+	label string
+	trim  func(*T) *T
 	// changed is called for each object that is added, edited or deleted.
 	changed func(client.Object)
 	settled func()
@@ -45,13 +48,13 @@ func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptio
 	w := &optionalWatch[T]{}
 	source := &toolscache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
-			o.LabelSelector = options.selector
+			o.LabelSelector = options.label
 			list, err := api.List(ctx, o)
 			w.setProblem(err)
 			return list, err
 		},
 		WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
-			o.LabelSelector = options.selector
+			o.LabelSelector = options.label
 			watcher, err := api.Watch(ctx, o)
 			if err == nil {
 				w.setProblem(nil)
@@ -66,12 +69,17 @@ func newOptionalWatch[T any, L runtime.Object](api lister[L], options watchOptio
 			options.changed(object.(client.Object))
 		}
 	}
-	w.store, w.informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
+	labelValue := func(object any) ([]string, error) {
+		return []string{object.(client.Object).GetLabels()[options.label]}, nil
+	}
+	store, informer := toolscache.NewInformerWithOptions(toolscache.InformerOptions{
 		ListerWatcher: source,
 		ObjectType:    any(new(T)).(runtime.Object),
+		Indexers:      toolscache.Indexers{byLabel: labelValue},
 		Transform:     follow.Trimming(options.trim),
 		Handler:       follow.Changes(func(before, after client.Object) { options.changed(cmp.Or(after, before)) }),
 	})
+	w.store, w.informer = store.(toolscache.Indexer), informer
 	return w
 }
 
@@ -81,8 +89,9 @@ func (w *optionalWatch[T]) setProblem(err error) {
 	}
 }
 
-// read returns the objects, or false, with the cause if there is one, if they are not known.
-func (w *optionalWatch[T]) read(ctx context.Context) (objects []*T, known bool, err error) {
+// read returns the objects whose label has the value, which is empty for a watch with no label.
+// If they are not known it returns false, with the cause if there is one.
+func (w *optionalWatch[T]) read(ctx context.Context, value string) (objects []*T, known bool, err error) {
 	w.start.Do(func() {
 		go w.informer.RunWithContext(ctx)
 		go func() {
@@ -97,8 +106,9 @@ func (w *optionalWatch[T]) read(ctx context.Context) (objects []*T, known bool, 
 	if !w.informer.HasSynced() {
 		return nil, false, nil
 	}
-	for _, object := range w.store.List() {
+	found, err := w.store.ByIndex(byLabel, value)
+	for _, object := range found {
 		objects = append(objects, object.(*T))
 	}
-	return objects, true, nil
+	return objects, err == nil, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -23,8 +24,8 @@ type known struct {
 	byKey map[string]sets.Set[corev1.Taint]
 	// spelt holds the keys, beside the well-known ones, that are taken to be spelt right.
 	spelt sets.Set[string]
-	// leases and makers say who declares a taint.
-	leases map[wanted][]*lease.Lease
+	// leases and makers say who declares a taint. Only an audit of nodes needs the first, which is the costly one.
+	leases func() map[wanted][]*lease.Lease
 	makers map[corev1.Taint]Object
 	// passing holds the taints of windows and of leases that will end, which therefore mark no pool.
 	passing sets.Set[corev1.Taint]
@@ -43,7 +44,7 @@ func newKnown(c Cluster, rules rules) *known {
 		rules:   rules,
 		byKey:   map[string]sets.Set[corev1.Taint]{},
 		spelt:   sets.New(v1alpha1.MaintenanceTaintKey),
-		leases:  map[wanted][]*lease.Lease{},
+		leases:  sync.OnceValue(func() map[wanted][]*lease.Lease { return byWant(c.Leases) }),
 		makers:  map[corev1.Taint]Object{},
 		passing: sets.New[corev1.Taint](),
 		matches: memo[corev1.Toleration, match]{},
@@ -85,19 +86,28 @@ func (k *known) addLease(l *lease.Lease) {
 		if !l.Spec.Permanent {
 			k.passing.Insert(t)
 		}
-		if l.Spec.NodeSelector != nil {
-			k.leases[wanted{taint: t}] = append(k.leases[wanted{taint: t}], l)
-		}
-		for _, name := range l.Spec.NodeNames {
-			k.leases[wanted{t, name}] = append(k.leases[wanted{t, name}], l)
+	}
+}
+
+func byWant(leases []*lease.Lease) map[wanted][]*lease.Lease {
+	index := make(map[wanted][]*lease.Lease, len(leases))
+	for _, l := range leases {
+		for _, t := range Declared(l.Spec.Taints) {
+			if l.Spec.NodeSelector != nil {
+				index[wanted{taint: t}] = append(index[wanted{taint: t}], l)
+			}
+			for _, name := range l.Spec.NodeNames {
+				index[wanted{t, name}] = append(index[wanted{t, name}], l)
+			}
 		}
 	}
+	return index
 }
 
 // leasesFor returns the leases that declare the taint and may cover the node. There can be one for each node of the
 // cluster, so those that name other nodes are not looked at.
 func (k *known) leasesFor(node string, t corev1.Taint) []*lease.Lease {
-	return slices.Concat(k.leases[wanted{bare(t), node}], k.leases[wanted{taint: bare(t)}])
+	return slices.Concat(k.leases()[wanted{bare(t), node}], k.leases()[wanted{taint: bare(t)}])
 }
 
 // addPolicy takes what a TolerationPolicy tolerates for taints that exist, or soon will.

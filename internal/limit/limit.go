@@ -189,6 +189,15 @@ func Judges(l *lease.Lease, now time.Time) bool {
 	return l.Limited() && (l.Takes(now) || overdue)
 }
 
+// MayAsk reports whether the lease could ask for one of its nodes with no further change to itself or to that node:
+// now, or once its time has come or an obstacle has gone.
+func MayAsk(l *lease.Lease, nodesOf func(*lease.Lease) []*ledger.Node, now time.Time) bool {
+	if !Judges(l, now) {
+		return l.Limited() && !l.Paused && (!l.Started(now) || !l.Expired(now))
+	}
+	return slices.ContainsFunc(nodesOf(l), func(node *ledger.Node) bool { return l.Covers(node.Node) && hold.NeedsGrant(l, node) })
+}
+
 func (r *request) consider(node *ledger.Node, leases map[string]*lease.Lease, now time.Time) {
 	if r.Exempts(node.Node) || node.Unreadable != nil {
 		return

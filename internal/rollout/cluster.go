@@ -68,7 +68,7 @@ func (c *Cluster) SetNode(name string, node *ledger.Node) {
 // SetWindow searches the nodes only if the window has been edited.
 func (c *Cluster) SetWindow(name string, window *Window) {
 	old := c.Windows[name]
-	if c.Windows[name] = window; old != nil && window != nil && old.UID == window.UID && old.Generation == window.Generation {
+	if c.Windows[name] = window; window != nil && old.Describes(window.MaintenanceWindow) {
 		return
 	}
 	c.selections.Delete(name)

@@ -43,6 +43,11 @@ func Parse(object *v1alpha1.MaintenanceWindow, policy *v1alpha1.TaintPolicy) *Wi
 	return w
 }
 
+// Describes reports whether the object, which may be a later one, would parse as this window did. A nil window describes none.
+func (w *Window) Describes(object *v1alpha1.MaintenanceWindow) bool {
+	return w != nil && w.UID == object.UID && w.Generation == object.Generation && v1alpha1.IsPaused(w) == v1alpha1.IsPaused(object)
+}
+
 // Lets reports whether the window's leases may take and drain their nodes now. A deleted window is nil.
 // One that is invalid has no schedule to go by, and finishes the nodes in hand.
 func (w *Window) Lets(now time.Time) bool {
