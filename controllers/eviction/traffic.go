@@ -19,7 +19,7 @@ const (
 // maxInFlight bounds each kind's burst. The API server holds evictions until its cache of budgets has proved itself
 // current, ten times a second, and then carries them out together. A larger batch keeps it from its pod watchers for so
 // long that it drops them. An eviction that spends a budget brings more writes, and a deletion never idles.
-var maxInFlight = map[kind]int{evicting: 25, spending: 16, deleting: 8}
+var maxInFlight = map[kind]int{evicting: 25, spending: 16, deleting: 5}
 
 const (
 	// maxPerNode spreads a burst over the nodes. The watch of one node's pods, ours or its kubelet's, has a small buffer.
@@ -29,6 +29,8 @@ const (
 	// slowRequest is when a request stops counting as in flight. By then it is stuck in some webhook, and is no
 	// burden to the API server; counting it would let one webhook stall every drain.
 	slowRequest = 2 * time.Second
+	// collision is how long the API server puts an eviction to sleep that has lost a race for its budget.
+	collision = 500 * time.Millisecond
 	// budgetTurn is the longest that a request keeps its budget's next one waiting, should the watch not show its write.
 	budgetTurn = 25 * time.Millisecond
 )
@@ -39,6 +41,7 @@ const (
 type traffic struct {
 	mu    sync.Mutex
 	lanes map[gate]*lane
+	kinds [deleting + 1]congestion
 }
 
 // route says what a request shares with others. Only one that is spending has a budget.
@@ -64,7 +67,6 @@ type lane struct {
 	waiting []*request
 	// endTurn ends the budget's turn of the request that was sent last.
 	endTurn func()
-	congestion
 }
 
 type request struct {
@@ -81,7 +83,7 @@ func (t *traffic) enqueue(by route, send func() (done bool)) {
 	var ownTurn, budgetGates []gate
 	if by.budget != "" {
 		ownTurn = []gate{{route{lease: by.lease, budget: by.budget}, 1, budgetTurn}}
-		budgetGates = []gate{{route{budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
+		budgetGates = []gate{{route{kind: by.kind, budget: by.budget}, maxPerBudget, slowRequest}, budgetGate(by.budget)}
 	}
 	// A lease's backlog waits at the lease's own gates, where it keeps no budget's turn and no place in flight from another lease.
 	gates := slices.Concat(ownTurn,
@@ -110,13 +112,13 @@ func (t *traffic) advance(r *request) {
 	t.start(r)
 }
 
-// full narrows a lease's gate along with its kind's, so that its backlog stays at its own.
+// full narrows a lease's gate and a budget's in step with their kind's, so that neither comes to take every place.
 func (t *traffic) full(g gate) bool {
-	places := g.places
-	if shared := t.lanes[kindGate(g.kind)]; shared != nil {
-		places -= shared.lost
+	if g.kind == 0 {
+		return t.lanes[g].taken >= g.places
 	}
-	return t.lanes[g].taken >= places
+	most := maxInFlight[g.kind]
+	return t.lanes[g].taken >= g.places*t.kinds[g.kind].places(most)/most
 }
 
 func (t *traffic) start(r *request) {
@@ -132,14 +134,13 @@ func (t *traffic) start(r *request) {
 	}
 	// The last gate is the one for all requests of the kind.
 	shared := r.gates[len(r.gates)-1]
-	lane := t.lanes[shared]
 	go func() {
 		sent := time.Now()
 		done, took := r.send(), time.Since(sent)
-		// One that spends a budget may be put to sleep on an idle server, and one that is very slow was stuck in a webhook.
-		if done && shared.kind == evicting && took < slowRequest {
+		// One that was stuck in a webhook, or put to sleep, says nothing of the load.
+		if done && took < slowRequest && (shared.kind != spending || took < collision) {
 			t.mu.Lock()
-			lane.observe(took)
+			t.kinds[shared.kind].observe(sent, shared.places)
 			t.mu.Unlock()
 		}
 		call(all)

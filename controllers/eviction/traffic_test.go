@@ -50,7 +50,7 @@ func peaks(t *testing.T, nodes int, routes []route, each time.Duration) (peak in
 }
 
 func TestABurstIsBounded(t *testing.T) {
-	for kind, want := range map[kind]int32{evicting: 25, spending: 16, deleting: 8} {
+	for kind, want := range map[kind]int32{evicting: 25, spending: 16, deleting: 5} {
 		if peak, _ := peaks(t, 10, slices.Repeat([]route{{kind: kind}}, 500), 100*time.Millisecond); peak != want {
 			t.Errorf("%d requests of kind %d were in flight, want %d", peak, kind, want)
 		}
@@ -60,6 +60,37 @@ func TestABurstIsBounded(t *testing.T) {
 	}
 }
 
+func TestABurstBeginsNarrowAndAgainAfterALull(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		traffic := newTraffic()
+		firstRound := func() int32 {
+			var group sync.WaitGroup
+			defer group.Wait()
+			var sent atomic.Int32
+			for i := range 200 {
+				group.Add(1)
+				traffic.enqueue(route{kind: evicting, lease: "lease", node: fmt.Sprint("node-", i)}, func() bool {
+					defer group.Done()
+					sent.Add(1)
+					<-time.After(100 * time.Millisecond)
+					return true
+				})
+			}
+			synctest.Wait()
+			return sent.Load()
+		}
+		for _, burst := range []struct {
+			after time.Duration
+			want  int32
+		}{{0, 10}, {time.Second, 25}, {time.Minute, 10}} {
+			<-time.After(burst.after)
+			if sent := firstRound(); sent != burst.want {
+				t.Errorf("after %v a burst began with %d requests, want %d", burst.after, sent, burst.want)
+			}
+		}
+	})
+}
+
 func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
 	if peak, _ := peaks(t, 10, slices.Repeat([]route{{budget: "a"}, {budget: "b"}}, 50), budgetTurn/2); peak != 2 {
 		t.Errorf("%d requests were in flight, want one for each of 2 budgets", peak)
@@ -67,7 +98,7 @@ func TestEachBudgetGetsOneRequestAtATime(t *testing.T) {
 }
 
 func TestStuckRequestsDoNotStallTheRest(t *testing.T) {
-	if _, total := peaks(t, 10, make([]route, maxInFlight[evicting]+1), time.Hour); total != time.Hour+slowRequest {
+	if _, total := peaks(t, 10, make([]route, firstPlaces+1), time.Hour); total != time.Hour+slowRequest {
 		t.Errorf("the last request ended after %v, want it sent after %v", total, slowRequest)
 	}
 }
@@ -147,25 +178,34 @@ func TestABacklogDoesNotKeepABudgetsTurnFromAnotherLease(t *testing.T) {
 }
 
 func TestFewerEvictionsGoWhileTheServerIsOverloadedButNotWhenItIsMerelyFarAway(t *testing.T) {
+	slowing := func(n int) time.Duration { return time.Duration(min(50+10*n, 400)) * time.Millisecond }
 	for name, c := range map[string]struct {
 		// reply is how long the nth request takes.
 		reply func(n int) time.Duration
+		kind  kind
 		want  int
 	}{
-		"far away":   {func(int) time.Duration { return 400 * time.Millisecond }, maxInFlight[evicting]},
-		"overloaded": {func(n int) time.Duration { return time.Duration(min(50+10*n, 400)) * time.Millisecond }, fewestPlaces},
+		"far away":                  {func(int) time.Duration { return 400 * time.Millisecond }, evicting, maxInFlight[evicting]},
+		"overloaded":                {slowing, evicting, fewestPlaces},
+		"overloaded, under budgets": {slowing, spending, fewestPlaces},
+		"colliding on budgets": {func(n int) time.Duration {
+			if n%2 == 0 {
+				return collision
+			}
+			return 100 * time.Millisecond
+		}, spending, maxInFlight[spending]},
 		"behind a webhook that hangs": {func(n int) time.Duration {
 			if n%2 == 0 {
 				return slowRequest
 			}
 			return 100 * time.Millisecond
-		}, maxInFlight[evicting]},
+		}, evicting, maxInFlight[evicting]},
 		"recovered": {func(n int) time.Duration {
-			if n > 10 && n < 100 {
+			if n > 10 && n < 40 {
 				return 400 * time.Millisecond
 			}
 			return 100 * time.Millisecond
-		}, maxInFlight[evicting]},
+		}, evicting, maxInFlight[evicting]},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var group sync.WaitGroup
@@ -174,7 +214,7 @@ func TestFewerEvictionsGoWhileTheServerIsOverloadedButNotWhenItIsMerelyFarAway(t
 			traffic, late := newTraffic(), make(chan struct{})
 			for i := range 500 {
 				group.Add(1)
-				traffic.enqueue(route{kind: evicting, lease: "lease", node: fmt.Sprint("node-", i%10)}, func() bool {
+				traffic.enqueue(route{kind: c.kind, lease: "lease", node: fmt.Sprint("node-", i%10)}, func() bool {
 					defer group.Done()
 					n := int(sent.Add(1))
 					if inFlight.Add(1); n == 400 {
