@@ -15,14 +15,25 @@ const (
 )
 
 // congestion finds how many requests of a kind the API server can take without neglecting its watchers, much as TCP does.
-// A round of prompt replies adds half as many places again, until the first slow reply. From then on a slow round halves
-// them, and a prompt one adds one. The zero congestion has learnt nothing.
+// A round is as many replies as there are places. One that is over a quarter slow halves them. Any other that filled them
+// adds half as many again, or just one if they have ever been halved. The zero congestion has learnt nothing.
 type congestion struct {
-	// found is the number of places, and prompt counts the replies since that changed.
-	found, prompt int
+	found int
+	round round
 	// quickest tells a server that is merely far away, or behind a slow webhook, from one that is overloaded.
 	quickest      time.Duration
 	halved, heard time.Time
+}
+
+type round struct{ replies, slow, inFlight int }
+
+// reply is the end of a request.
+type reply struct {
+	sent time.Time
+	// inFlight counts those of its kind when it was sent.
+	inFlight int
+	// telling is false if its time says nothing of the load.
+	telling bool
 }
 
 func (c *congestion) places(most int) int {
@@ -33,19 +44,27 @@ func (c *congestion) places(most int) int {
 }
 
 // observe learns from a reply that has just come.
-func (c *congestion) observe(sent time.Time, most int) {
-	places, took := c.places(most), time.Since(sent)
-	c.quickest, c.heard = min(cmp.Or(c.quickest, took), took), time.Now()
-	switch {
-	case sent.Before(c.halved):
-		// The reply says nothing of the present number.
-	case took > max(promptReply, 2*c.quickest):
-		c.found, c.prompt, c.halved = max(places/2, fewestPlaces), 0, c.heard
-	case c.prompt+1 < places:
-		c.prompt++
-	case c.halved.IsZero():
-		c.found, c.prompt = places+places/2, 0
-	default:
-		c.found, c.prompt = places+1, 0
+func (c *congestion) observe(r reply, most int) {
+	places, took := c.places(most), time.Since(r.sent)
+	if c.heard = time.Now(); !r.telling || r.sent.Before(c.halved) {
+		return
 	}
+	c.quickest = min(cmp.Or(c.quickest, took), took)
+	c.round.replies, c.round.inFlight = c.round.replies+1, max(c.round.inFlight, r.inFlight)
+	if took > max(promptReply, 2*c.quickest) {
+		c.round.slow++
+	}
+	switch {
+	case c.round.slow > places/4:
+		c.found, c.halved = max(places/2, fewestPlaces), c.heard
+	case c.round.replies < places:
+		return
+	case c.round.inFlight < places:
+		// Places that were not used have not been shown to be safe.
+	case c.halved.IsZero():
+		c.found = places + places/2
+	default:
+		c.found = places + 1
+	}
+	c.round = round{}
 }

@@ -134,15 +134,15 @@ func (t *traffic) start(r *request) {
 	}
 	// The last gate is the one for all requests of the kind.
 	shared := r.gates[len(r.gates)-1]
+	inFlight := t.lanes[shared].taken
 	go func() {
 		sent := time.Now()
 		done, took := r.send(), time.Since(sent)
 		// One that was stuck in a webhook, or put to sleep, says nothing of the load.
-		if done && took < slowRequest && (shared.kind != spending || took < collision) {
-			t.mu.Lock()
-			t.kinds[shared.kind].observe(sent, shared.places)
-			t.mu.Unlock()
-		}
+		telling := done && took < slowRequest && (shared.kind != spending || took < collision)
+		t.mu.Lock()
+		t.kinds[shared.kind].observe(reply{sent: sent, inFlight: inFlight, telling: telling}, shared.places)
+		t.mu.Unlock()
 		call(all)
 	}()
 }

@@ -19,8 +19,10 @@ func (g *Guard) handlers() view.Handlers {
 		Node:   func(q wake.Queue, before, after *ledger.Node) { g.ask(q, g.nodeChanged(before, after)) },
 		Policy: func(q wake.Queue, _, _ *v1alpha1.TaintPolicy) { g.ask(q, true) },
 		Lease: func(q wake.Queue, before, after *lease.Lease) {
-			if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
-				g.ask(q, after != nil || g.forget(before))
+			if after == nil {
+				g.ask(q, g.forget(before))
+			} else if view.Edited(before, after) && slices.ContainsFunc(view.Present(before, after), (*lease.Lease).Limited) {
+				g.ask(q, true)
 			}
 		},
 	}

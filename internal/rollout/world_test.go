@@ -101,8 +101,7 @@ func (w *world) addWindow(name string, doneWhen v1alpha1.DoneWhen, options ...fi
 }
 
 func (w *world) input(name string) rollout.Input {
-	in := rollout.Input{Name: name, Now: w.now, Gates: w.gates, Jobs: w.jobs, Daemons: map[string]rollout.Daemons{}}
-	in.Cluster = rollout.NewCluster()
+	in := rollout.Input{Cluster: rollout.NewCluster(), Name: name, Now: w.now, Gates: w.gates, Jobs: w.jobs, Daemons: map[string]rollout.Daemons{}}
 	in.PolicyPaused = w.paused
 	for name, lease := range w.leases {
 		in.SetLease(name, lease)
